@@ -1,0 +1,1 @@
+"""Alerts: from published models to watch events and their delivery."""

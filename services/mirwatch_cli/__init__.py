@@ -1,0 +1,1 @@
+"""The `mirwatch` command and the local launcher."""

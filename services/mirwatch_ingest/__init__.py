@@ -1,0 +1,1 @@
+"""Ingest: from PubMed and users' files to stored papers."""

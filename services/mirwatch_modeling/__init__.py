@@ -1,0 +1,1 @@
+"""Modeling: from tagged papers to a published snapshot."""

@@ -1,0 +1,1 @@
+"""Query: answers, jobs, the HTTP API and the pages."""

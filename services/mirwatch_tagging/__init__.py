@@ -1,0 +1,1 @@
+"""Tagging: from a paper to its mentions, links and terms."""

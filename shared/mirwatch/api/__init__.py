@@ -1,0 +1,1 @@
+"""The one definition of each query: its parameters and its rows."""

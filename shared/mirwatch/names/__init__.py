@@ -1,0 +1,1 @@
+"""Vocabularies, and how their names are found in text."""

@@ -1,0 +1,1 @@
+"""The database: every fact lives here, and messages only wake workers."""
