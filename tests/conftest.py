@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from mirwatch.store.database import Database
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
 
@@ -15,3 +17,11 @@ def data():
     if not folder:
         pytest.skip("MIRWATCH_TEST_DATA does not name the folder of real data")
     return Path(folder).resolve()
+
+
+@pytest.fixture
+def db(tmp_path):
+    database = Database(f"sqlite:///{tmp_path}/mirwatch.db")
+    database.prepare()
+    yield database
+    database.close()

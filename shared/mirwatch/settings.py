@@ -1,0 +1,118 @@
+"""Every setting, declared once. Each is read from the environment as MIRWATCH_<NAME>."""
+
+import secrets
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from filelock import FileLock
+from pydantic import BeforeValidator, Field, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+from mirwatch.errors import BadInputError
+
+
+def _split(value: Any) -> Any:
+    return value.replace(",", " ").split() if isinstance(value, str) else value
+
+
+Words = Annotated[tuple[str, ...], NoDecode, BeforeValidator(_split)]
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="MIRWATCH_", env_ignore_empty=True, frozen=True, validate_by_name=True
+    )
+
+    home: Path = Field(Path("~/.mirwatch"), description="The data folder.")
+    database_url: SecretStr | None = Field(
+        None, description="A PostgreSQL or SQLite URL. Unset: SQLite in the data folder."
+    )
+    redis_url: SecretStr | None = Field(
+        None, description="The broker. Unset: `mirwatch up` starts a private one."
+    )
+
+    eutils_url: str = Field(
+        "https://eutils.ncbi.nlm.nih.gov/entrez/eutils",
+        description="The base that `esearch.fcgi` and `efetch.fcgi` hang from.",
+    )
+    pubmed_query: str = Field(
+        '"MicroRNAs"[mh] OR microrna*[tiab] OR mirna*[tiab] OR mir[tiab] OR "let-7"[tiab]',
+        description="Which papers to follow. Changing it starts a new backfill.",
+    )
+    poll: bool = Field(True, description="Whether the scheduler follows PubMed.")
+    poll_seconds: float = Field(3600, gt=0, description="Seconds between polls of PubMed.")
+    ncbi_api_key: SecretStr | None = Field(
+        None,
+        validation_alias="NCBI_API_KEY",
+        description="Raises NCBI's rate from 3 to 10 a second.",
+    )
+    ncbi_email: str = Field(
+        "", validation_alias="NCBI_EMAIL", description="Where NCBI can reach the operator."
+    )
+
+    species: str = Field(
+        "mammals",
+        description="Whose miRNAs count: `mammals`, `human`, or a miRBase code such as `ath`. "
+        "Changing it retags every paper.",
+    )
+
+    host: str = Field("127.0.0.1", description="The address that the web server listens on.")
+    port: int = Field(8420, ge=0, le=65535, description="The web server's port.")
+    web_workers: int = Field(2, ge=1, description="Web server processes.")
+    allowed_hosts: Words = Field(
+        (), description="Host names, besides loopback's, by which users reach the server."
+    )
+    token: SecretStr | None = Field(
+        None, description="Needed to change anything. Unset: generated into the data folder."
+    )
+    url: str = Field("", description="A server for the command line to talk to.")
+    demo: bool = Field(False, description="Say on every page that the papers are invented.")
+
+    job_seconds: float = Field(3600, gt=0, description="The longest that a job may run.")
+    job_expiry_seconds: float = Field(
+        7 * 24 * 3600, gt=0, description="How long an ended job and its result are kept."
+    )
+    max_queued_jobs: int = Field(1000, ge=1, description="Waiting jobs, per queue.")
+    max_upload_bytes: int = Field(
+        1 << 30, ge=1, description="The largest file to import by upload."
+    )
+
+    metrics_host: str = Field("127.0.0.1", description="Where workers export their metrics.")
+    metrics_port: int = Field(0, ge=0, le=65535, description="Their port; 0 picks a free one.")
+    log_format: Literal["text", "json"] = Field("text", description="`text` or `json` lines.")
+    log_level: Literal["debug", "info", "warning", "error"] = Field(
+        "info", description="`debug`, `info`, `warning` or `error`."
+    )
+
+    def folder(self, *names: str) -> Path:
+        """A folder within the data folder, which only its owner can enter."""
+        home = self.home.expanduser().absolute()
+        home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        folder = home.joinpath(*names)
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        return folder
+
+    def access_token(self) -> str:
+        """The configured token, or else the data folder's own, made on first use."""
+        if self.token:
+            return self.token.get_secret_value()
+        path = self.folder() / "token"
+        with FileLock(self.folder("run") / "token.lock"):
+            path.touch(mode=0o600)
+            if not path.read_text().strip():
+                path.write_text(secrets.token_urlsafe(32))
+            return path.read_text().strip()
+
+
+def variable(name: str) -> str:
+    """The environment variable of a setting."""
+    field = Settings.model_fields.get(name)
+    return str(field.validation_alias or f"MIRWATCH_{name.upper()}") if field else name
+
+
+def load_settings() -> Settings:
+    try:
+        return Settings()
+    except ValidationError as error:
+        problems = (f"{variable(str(each['loc'][0]))}: {each['msg']}" for each in error.errors())
+        raise BadInputError("; ".join(problems)) from None
