@@ -1,0 +1,82 @@
+"""Sentences and terms. Papers and queries are split by the same rules, so that they meet."""
+
+import re
+import string
+import unicodedata
+
+_STOP_LIST = """
+    a about above accordingly across actually after afterwards again against al all almost alone
+    along already also although always am among amongst an and another any anyone anything are
+    around as at away be became because become becomes becoming been before behind being below
+    beside besides between beyond both but by can cannot certain certainly clearly come comes
+    consequently could did do does doing done down due during each eg either else elsewhere enough
+    especially et etc even ever every except few finally first five following for former formerly
+    four from further furthermore get gets give given gives had has have having he hence her here
+    hereby herein him his how however ie if in indeed instead into is it its itself just known last
+    latter least less like likely made mainly make makes many may me meanwhile might more moreover
+    most mostly much must my namely nearly neither nevertheless next no non none nonetheless nor not
+    now of off often on once one only onto or other others otherwise our ours out over overall own
+    particular particularly per perhaps quite rather regarding relatively respectively same second
+    seem seemed seems seen several shall she should since six so some something sometimes somewhat
+    still such taken than that the their them themselves then there thereafter thereby therefore
+    therein thereof these they third this those though three through throughout thus to together too
+    toward towards two under unless unlike until up upon us use used uses using usually various
+    versus very via vs was we well were what whatever when whenever where whereas whereby wherein
+    whether which while whilst who whom whose why will with within without would yet you your
+"""
+STOP_WORDS = frozenset(_STOP_LIST.split())
+
+# Single letters and small numbers tell "hepatitis B" from "hepatitis C" and "type 1" from
+# "type 2". Other bare numbers are measurements.
+_SMALL_NUMBERS = frozenset(map(str, range(1, 100)))
+_BLANKED = string.punctuation.replace("-", "").replace("_", "") + "".join(map(chr, range(32)))
+_PUNCTUATION_TO_SPACE = bytes.maketrans(_BLANKED.encode(), b" " * len(_BLANKED))
+_NON_ASCII = re.compile(r"[^\x00-\x7f]")
+_HYPHENS = "‐‑‒–−"
+_LOOSE_HYPHENS = re.compile(r"-(?:-+|(?<!\w-)|(?!\w))")
+
+_ABBREVIATIONS = "vs e.g i.e cf al approx ca Fig Figs Dr St No no resp i.v i.p s.c U.S"
+_NOT_AFTER_ABBREVIATION = "".join(
+    rf"(?<!\b{re.escape(abbreviation)}\.\s)" for abbreviation in _ABBREVIATIONS.split()
+)
+# A sentence may open in lower case ("miR-21", "p53", "let-7"), but not with a plain word.
+_SENTENCE_END = re.compile(
+    rf"""[.?!\n](?:
+        (?<=\n)\s*+
+      | ["”')\]]?\s++{_NOT_AFTER_ABBREVIATION}(?![a-z]++[\s,.;)])
+      | (?<=[a-z)]{{2}}\.)(?=[A-Z][a-z]++\s)
+    )(?=\S)""",
+    re.VERBOSE,
+)
+
+
+def terms(text: str) -> list[str]:
+    """The words of a text as miRLiN parses them, in order.
+
+    Case, stop words and all punctuation but hyphens and underscores inside a word are dropped.
+    """
+    if not text.isascii():
+        text = _NON_ASCII.sub(_plain, unicodedata.normalize("NFC", text))
+    spaced = text.lower().replace("'s ", " ").encode().translate(_PUNCTUATION_TO_SPACE).decode()
+    return [
+        word
+        for word in _LOOSE_HYPHENS.sub(" ", spaced).split()
+        if word not in STOP_WORDS and (not word.isdigit() or word in _SMALL_NUMBERS)
+    ]
+
+
+def _plain(match: re.Match[str]) -> str:
+    character = match[0]
+    if character in _HYPHENS:
+        return "-"
+    if character == "’":
+        return "'"
+    return unicodedata.normalize("NFKC", character) if character.isalnum() else " "
+
+
+def sentence_starts(text: str) -> list[int]:
+    """Where each sentence starts. The title, up to the first newline, is sentence 0."""
+    title_end = text.find("\n")
+    if title_end < 0:
+        return [0]
+    return [0, *(match.end() for match in _SENTENCE_END.finditer(text, title_end))]
