@@ -1,0 +1,46 @@
+"""What a reader finds in a file, and the limits that it keeps to."""
+
+from msgspec import Struct
+
+from mirwatch.errors import TooLargeError
+from mirwatch.records import Paper
+
+MAX_RECORD_BYTES = 32 << 20
+MAX_INFLATED_BYTES = 16 << 30
+
+
+class Deletion(Struct, frozen=True):
+    """PubMed has deleted these records."""
+
+    versions: dict[int, int]  # by PMID
+    day: str = ""  # the newest revision date in the file, if it has any
+
+
+class Rejected(Struct, frozen=True):
+    """A record that could not be read."""
+
+    reason: str
+
+
+class Skipped(Struct, frozen=True):
+    """Records that a filter passed over unparsed."""
+
+    count: int
+
+
+class Listed(Struct, frozen=True):
+    """A PMID whose record is not in the file."""
+
+    pmid: int
+
+
+Entry = Paper | Deletion | Rejected | Skipped | Listed
+
+
+class BadRecordError(ValueError):
+    """One record is unusable; the rest of the file may be sound."""
+
+
+def check_record_size(size: int) -> None:
+    if size > MAX_RECORD_BYTES:
+        raise TooLargeError(f"A record is larger than the limit of {MAX_RECORD_BYTES >> 20} MiB.")
