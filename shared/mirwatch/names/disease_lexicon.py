@@ -1,0 +1,105 @@
+"""Every name of every disease, indexed for look-up. Each index is built on first use."""
+
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+
+from mirwatch.names.disease_table import Descriptor, additions, split
+from mirwatch.names.disease_words import SITE_WORDS, fold, key_of
+
+NOT_A_DISEASE = ""  # the id of a phrase that only looks like a disease, or holds one's name
+
+
+class Lexicon:
+    """Where names collide, MeSH's headings win, then our synonyms, then MeSH's entry terms."""
+
+    def __init__(self, descriptors: Mapping[str, Descriptor], names: Mapping[str, str]) -> None:
+        self._descriptors = descriptors
+        self._names = names
+
+    def named(self, name: str) -> str | None:
+        key = key_of(name)
+        return (self._usual_keys[key] if key in self._usual_keys else self.keys.get(key)) or None
+
+    def typed(self, text: str) -> str | None:
+        """As `named`, but also by abbreviation and with the words in any order."""
+        return (
+            self._typed_abbreviations.get(fold(text).strip())
+            or self.named(text)
+            or self._unordered_keys.get(_unordered(key_of(text)))
+            or None
+        )
+
+    def nearest(self, text: str, limit: int = 5) -> list[str]:
+        from rapidfuzz import fuzz, process
+
+        spellings = [folded for folded, _, _ in self._listed]
+        hits = process.extract(fold(text), spellings, scorer=fuzz.ratio, limit=50, score_cutoff=65)
+        ids = [self._listed[index][2] for _, _, index in hits]
+        return list(dict.fromkeys(ids + [id_ for _, id_ in self.complete(text, limit)]))[:limit]
+
+    def complete(self, prefix: str, limit: int) -> list[tuple[str, str]]:
+        start = " ".join(fold(prefix).split())
+        hits = [entry for entry in self._listed if start in entry[0]] if start else []
+        first = [entry for entry in hits if entry[0].startswith(start)]
+        terms: dict[str, str] = {}
+        for _, term, id_ in first + [entry for entry in hits if f" {start}" in entry[0]]:
+            terms.setdefault(id_, term)
+        return [(term, id_) for id_, term in terms.items()][:limit]
+
+    @cached_property
+    def abbreviations(self) -> dict[str, str]:
+        """Those that need no definition, in their usual case."""
+        return dict(self._added("abbreviation"))
+
+    @cached_property
+    def keys(self) -> dict[str, str]:
+        keys = {key_of(term): id_ for term, id_ in self._entry_terms()} | self._usual_keys
+        return {other: id_ for key, id_ in keys.items() for other in _rewordings(key)} | keys
+
+    @cached_property
+    def _usual_keys(self) -> dict[str, str]:
+        headings = {key_of(row.name): self._counted(id_) for id_, row in self._descriptors.items()}
+        return {key_of(term): id_ for term, id_ in self._added("synonym")} | headings
+
+    @cached_property
+    def _unordered_keys(self) -> dict[str, str]:
+        return {_unordered(key): id_ for key, id_ in self.keys.items()}
+
+    @cached_property
+    def _typed_abbreviations(self) -> dict[str, str]:
+        known = [*self._added("typed"), *self.abbreviations.items()]
+        return {fold(short): id_ for short, id_ in known}
+
+    @cached_property
+    def _listed(self) -> list[tuple[str, str, str]]:
+        """(folded term, term, id), the usual names first and then the shortest."""
+        usual = [*self._added("synonym"), *self._added("abbreviation"), *self._added("typed")]
+        headings = [(name, id_) for id_, name in self._names.items()]
+        return [
+            (" ".join(fold(term).split()), term, id_)
+            for group in (usual + headings, self._entry_terms())
+            for term, id_ in sorted(group, key=lambda entry: len(entry[0]))
+            if id_
+        ]
+
+    def _counted(self, mesh_id: str) -> str:
+        return mesh_id if mesh_id in self._names else NOT_A_DISEASE
+
+    def _entry_terms(self) -> list[tuple[str, str]]:
+        rows = self._descriptors.values()
+        return [(term, self._counted(row.id)) for row in rows for term in split(row.terms)]
+
+    def _added(self, kind: str) -> list[tuple[str, str]]:
+        rows = additions(kind).items()
+        return [(term, id_) for id_, terms in rows if id_ in self._names for term in terms]
+
+
+def _unordered(key: str) -> str:
+    return " ".join(sorted(word for word in key.split() if word != "of"))
+
+
+def _rewordings(key: str) -> Iterator[str]:
+    """Other ways to say a name: "carcinoma" for "cancer", "fibrosis of the lung" and so on."""
+    site, _, rest = key.partition(" ")
+    if rest and site in SITE_WORDS:
+        yield f"{rest} of {site}"

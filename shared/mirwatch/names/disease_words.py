@@ -1,0 +1,77 @@
+"""The spelling of disease names: what makes two of them the same name.
+
+A name's key is its words in reading order, each in one standard form, so that "Neoplasms,
+Esophageal" and "oesophagus tumours" are both "esophagus cancer".
+"""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+# Each group's first word stands for the rest.
+SITES = """
+    adrenal; anus anal; biliary; bladder; bone; brain; breast mammary; bronchus bronchial;
+    cecum cecal; cervix cervical; colon colonic; colorectal colorectum; duodenum duodenal;
+    endometrium endometrial; esophagus esophageal; eye ocular; gallbladder; gastrointestinal;
+    heart cardiac; hypopharynx hypopharyngeal; intestine intestinal; kidney renal;
+    larynx laryngeal; lip; liver hepatic; lung pulmonary; mouth oral; nasopharynx nasopharyngeal;
+    oropharynx oropharyngeal; ovary ovarian; pancreas pancreatic; parathyroid; penis penile;
+    peritoneum peritoneal; pharynx pharyngeal; pituitary; pleura pleural; prostate prostatic;
+    rectum rectal; retina retinal; salivary; skin cutaneous; stomach gastric;
+    testis testicular testicle testes; thymus thymic; thyroid; tongue; tonsil tonsillar;
+    ureter ureteral; urethra urethral; uterus uterine; uvea uveal; vagina vaginal; vulva vulvar
+"""
+ALIKE = """
+    cancer tumor neoplasm malignancy; disease disorder; injury damage; infarction infarct;
+    myocardium myocardial; artery arterial; 1 i; 2 ii; 3 iii; 4 iv; nevus nevi;
+    metastasis metastases; thrombosis thromboses; psychosis psychoses; stenosis stenoses;
+    virus viruses; abscess abscesses; illness illnesses; headache headaches
+"""
+FILLERS = frozenset({"the", "s"})  # "cancer of the lung", "Crohn's disease"
+
+_STANDARD = {
+    word: group.split()[0] for group in f"{SITES};{ALIKE}".split(";") for word in group.split()
+}
+SITE_WORDS = frozenset(group.split()[0] for group in SITES.split(";"))
+
+_BRITISH = re.compile(r"[ao](?=e[a-z])(?<!^a)|(?<=tumo)u|(?<=behavio)u")
+_PLURAL = re.compile(r"(?<=..[^isu])s$")
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
+_LOWER_OR_SPACE = bytes(ord(c.lower() if c.isalnum() else " ") for c in map(chr, range(128))) * 2
+
+
+def fold(text: str) -> str:
+    """Lower-case letters and digits, with a space for all else; offsets stay as they were."""
+    if not text.isascii():
+        text = _NOT_ASCII.sub(lambda match: _plain_letter(match[0]), text)
+    return text.encode().translate(_LOWER_OR_SPACE).decode()
+
+
+@lru_cache(maxsize=4096)
+def _plain_letter(character: str) -> str:
+    base = unicodedata.normalize("NFD", character)[0]
+    return base if base.isascii() else {"α": "a", "β": "b"}.get(character, " ")
+
+
+def spelling(word: str) -> str:
+    """A folded word as an American singular, or at least the same stem for all its spellings."""
+    if word.endswith("ies"):
+        word = word[:-3] + "y"
+    return _PLURAL.sub("", _BRITISH.sub("", word))
+
+
+@lru_cache(maxsize=1 << 16)
+def standard(word: str) -> str:
+    spelt = spelling(word)
+    return _STANDARD.get(word) or _STANDARD.get(spelt, spelt)
+
+
+def words_of(name: str) -> list[str]:
+    """Folded words in reading order: MeSH writes "Leukemia, Myeloid, Acute" back to front."""
+    if ", " in name:
+        name = " ".join(reversed(name.split(", ")))
+    return [word for word in fold(name).split() if word not in FILLERS]
+
+
+def key_of(name: str) -> str:
+    return " ".join(map(standard, words_of(name)))
