@@ -64,8 +64,7 @@ def mesh_processes(descriptors: list[list[str]]) -> Iterator[tuple[str, list[str
     """Descriptors that MeSH files under nothing but phenomena and processes."""
     for mesh_id, name, _, trees, *_ in descriptors:
         if all(tree.startswith(PROCESS_TREES) for tree in trees.split("|")):
-            words = [word.lower() if word[1:].islower() else word for word in name.split()]
-            yield f"MESH:{mesh_id}", [" ".join(words)]
+            yield f"MESH:{mesh_id}", [re.sub(r"\b[A-Z][a-z]+", lambda word: word[0].lower(), name)]
 
 
 def processes(sources: Iterable[tuple[str, list[str]]]) -> list[Concept]:

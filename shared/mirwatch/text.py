@@ -3,6 +3,7 @@
 import re
 import string
 import unicodedata
+from collections.abc import Iterable
 
 _STOP_LIST = """
     a about above accordingly across actually after afterwards again against al all almost alone
@@ -31,7 +32,9 @@ STOP_WORDS = frozenset(_STOP_LIST.split())
 _SMALL_NUMBERS = frozenset(map(str, range(1, 100)))
 _BLANKED = string.punctuation.replace("-", "").replace("_", "") + "".join(map(chr, range(32)))
 _PUNCTUATION_TO_SPACE = bytes.maketrans(_BLANKED.encode(), b" " * len(_BLANKED))
+_POSSESSIVE = re.compile(r"'s\b")
 _NON_ASCII = re.compile(r"[^\x00-\x7f]")
+_MARK = "\x7f"  # passes through `_terms` as a word
 _HYPHENS = "‐‑‒–−"
 _LOOSE_HYPHENS = re.compile(r"-(?:-+|(?<!\w-)|(?!\w))")
 
@@ -55,9 +58,19 @@ def terms(text: str) -> list[str]:
 
     Case, stop words and all punctuation but hyphens and underscores inside a word are dropped.
     """
+    return _terms(text.replace(_MARK, " "))
+
+
+def terms_by_sentence(sentences: Iterable[str], separator: str) -> str:
+    """Each sentence's terms, space-separated, with the separator as a word between sentences."""
+    marked = f" {_MARK} ".join([sentence.replace(_MARK, " ") for sentence in sentences])
+    return " ".join(_terms(marked)).replace(_MARK, separator)
+
+
+def _terms(text: str) -> list[str]:
     if not text.isascii():
         text = _NON_ASCII.sub(_plain, unicodedata.normalize("NFC", text))
-    spaced = text.lower().replace("'s ", " ").encode().translate(_PUNCTUATION_TO_SPACE).decode()
+    spaced = _POSSESSIVE.sub("", text.lower()).encode().translate(_PUNCTUATION_TO_SPACE).decode()
     return [
         word
         for word in _LOOSE_HYPHENS.sub(" ", spaced).split()

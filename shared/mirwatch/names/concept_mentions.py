@@ -9,6 +9,8 @@ from mirwatch.names.concepts import ConceptVocabulary, fold, name_key
 from mirwatch.tags import Mention
 
 _BEFORE_NUMBER = re.compile(r"(?<=[A-Za-z]{2})(?=\d+[A-Za-z]?$)")
+# A plain word, a short word that opens a sentence, a plural ("HCCs"), or two things ("CCl(4)").
+_NOT_A_SYMBOL = re.compile(r"[a-z]+|[A-Z][a-z]{2}|[A-Z]+s|.*[\s(].*", re.DOTALL)
 # What follows a symbol that names a cell line, a cell type, or another gene ("ZEB1-AS1").
 _NOT_THE_GENE = re.compile(r"\)? cells?\b(?![ -](?:cycle|surface))|\(?\+|-(?:AS|IT|\d+\b)")
 
@@ -32,12 +34,7 @@ def find_concepts(text: str, vocabulary: ConceptVocabulary) -> list[Mention]:
 
 
 def _is_symbol(text: str, start: int, end: int) -> bool:
-    written = text[start:end]
-    if " " in written or (written.islower() and written.isalpha()):
-        return False
-    if len(written) <= 3 and written.istitle() and written.isalpha():
-        return False
-    return not _NOT_THE_GENE.match(text, end)
+    return not (_NOT_A_SYMBOL.fullmatch(text, start, end) or _NOT_THE_GENE.match(text, end))
 
 
 @cache

@@ -1,0 +1,41 @@
+"""A paper's text with its mentions sorted into sentences."""
+
+from bisect import bisect_right
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from mirwatch.tags import Mention, place
+from mirwatch.text import sentence_starts
+
+BySentence = dict[int, list[Mention]]
+
+
+@dataclass(frozen=True, slots=True)
+class Sentences:
+    text: str
+    starts: list[int]
+    spans: list[tuple[int, int]]
+
+    @classmethod
+    def of(cls, text: str) -> "Sentences":
+        starts = sentence_starts(text)
+        return cls(text, starts, list(zip(starts, [*starts[1:], len(text)], strict=True)))
+
+    def index(self, offset: int) -> int:
+        return bisect_right(self.starts, offset) - 1
+
+    def sort(self, mentions: Iterable[Mention]) -> BySentence:
+        by_sentence: BySentence = {}
+        for mention in mentions:
+            by_sentence.setdefault(self.index(mention.start), []).append(mention)
+        return by_sentence
+
+
+def places(by_sentence: BySentence) -> dict[str, int]:
+    """For each id, the mask of the sentences that name it."""
+    masks: dict[str, int] = {}
+    for index, mentions in by_sentence.items():
+        bit = place(index)
+        for mention in mentions:
+            masks[mention.id] = masks.get(mention.id, 0) | bit
+    return masks
