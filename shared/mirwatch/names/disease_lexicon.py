@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 
 from mirwatch.names.disease_table import Descriptor, additions, split
-from mirwatch.names.disease_words import SITE_WORDS, fold, key_of
+from mirwatch.names.disease_words import HISTOLOGIES, SITE_WORDS, fold, key_of
 
 NOT_A_DISEASE = ""  # the id of a phrase that only looks like a disease, or holds one's name
 
@@ -23,7 +23,7 @@ class Lexicon:
     def typed(self, text: str) -> str | None:
         """As `named`, but also by abbreviation and with the words in any order."""
         return (
-            self._typed_abbreviations.get(fold(text).strip())
+            self.abbreviated.get(fold(text).strip())
             or self.named(text)
             or self._unordered_keys.get(_unordered(key_of(text)))
             or None
@@ -53,8 +53,35 @@ class Lexicon:
 
     @cached_property
     def keys(self) -> dict[str, str]:
+        """Every name's key, with its descriptor."""
+        by_site = {key: site for key, (site, _) in self.sited_tumours.items()}
+        return by_site | self._named_keys
+
+    @cached_property
+    def sited_tumours(self) -> dict[str, tuple[str, str]]:
+        """Keys such as "stomach adenocarcinoma", with the organ's descriptor and the kind's."""
+        keys = self._named_keys
+        sites = {site: keys.get(f"{site} cancer") for site in sorted(SITE_WORDS)}
+        kinds = {kind: keys.get(kind) for kind in map(key_of, HISTOLOGIES.split(";"))}
+        return {
+            key: (site_id, kind_id or site_id)
+            for site, site_id in sites.items()
+            for kind, kind_id in kinds.items()
+            for key in (f"{site} {kind}", f"{kind} of {site}")
+            if site_id
+        }
+
+    @cached_property
+    def acronym_keys(self) -> set[str]:
+        """Short entry terms, whose case is lost: "aids", "sting" and "coad" are not safe to tag."""
+        return {key for key in self.keys if len(key) <= 5 and key not in self._usual_keys}
+
+    @cached_property
+    def _named_keys(self) -> dict[str, str]:
         keys = {key_of(term): id_ for term, id_ in self._entry_terms()} | self._usual_keys
-        return {other: id_ for key, id_ in keys.items() for other in _rewordings(key)} | keys
+        for reword in (_with_other_head, _in_other_order):
+            keys = {other: id_ for key, id_ in keys.items() for other in reword(key)} | keys
+        return keys
 
     @cached_property
     def _usual_keys(self) -> dict[str, str]:
@@ -66,7 +93,8 @@ class Lexicon:
         return {_unordered(key): id_ for key, id_ in self.keys.items()}
 
     @cached_property
-    def _typed_abbreviations(self) -> dict[str, str]:
+    def abbreviated(self) -> dict[str, str]:
+        """The usual meaning of each abbreviation, folded, the ambiguous ones too."""
         known = [*self._added("typed"), *self.abbreviations.items()]
         return {fold(short): id_ for short, id_ in known}
 
@@ -98,8 +126,24 @@ def _unordered(key: str) -> str:
     return " ".join(sorted(word for word in key.split() if word != "of"))
 
 
-def _rewordings(key: str) -> Iterator[str]:
-    """Other ways to say a name: "carcinoma" for "cancer", "fibrosis of the lung" and so on."""
+def _with_other_head(key: str) -> Iterator[str]:
+    """Authors swap "cancer" and "carcinoma" freely, and study an organ's "carcinogenesis"."""
+    kind, _, head = key.rpartition(" ")
+    if kind and head == "carcinoma":
+        yield f"{kind} cancer"
+    elif kind and head == "cancer":
+        yield f"{kind} carcinoma"
+        if kind in SITE_WORDS:
+            yield from (
+                f"{kind} {word}" for word in ("carcinogenesis", "tumorigenesis", "neoplasia")
+            )
+
+
+def _in_other_order(key: str) -> Iterator[str]:
+    """Turn "lung fibrosis" into "fibrosis of lung", and the reverse."""
     site, _, rest = key.partition(" ")
     if rest and site in SITE_WORDS:
         yield f"{rest} of {site}"
+    rest, _, site = key.rpartition(" of ")
+    if rest and site in SITE_WORDS:
+        yield f"{site} {rest}"

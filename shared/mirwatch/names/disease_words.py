@@ -27,15 +27,17 @@ ALIKE = """
     metastasis metastases; thrombosis thromboses; psychosis psychoses; stenosis stenoses;
     virus viruses; abscess abscesses; illness illnesses; headache headaches
 """
+# Kinds of tumour that arise in many organs, so that MeSH mostly has no heading for the pair.
+HISTOLOGIES = """
+    adenocarcinoma; adenoma; squamous cell carcinoma; squamous cell cancer; squamous carcinoma;
+    transitional cell carcinoma; urothelial carcinoma; clear cell carcinoma; small cell carcinoma;
+    mucinous adenocarcinoma; serous adenocarcinoma; adenoid cystic carcinoma; medullary carcinoma;
+    endometrioid carcinoma; neuroendocrine tumor; neuroendocrine carcinoma; germ cell tumor
+"""
 FILLERS = frozenset({"the", "s"})  # "cancer of the lung", "Crohn's disease"
 
-_STANDARD = {
-    word: group.split()[0] for group in f"{SITES};{ALIKE}".split(";") for word in group.split()
-}
 SITE_WORDS = frozenset(group.split()[0] for group in SITES.split(";"))
 
-_BRITISH = re.compile(r"[ao](?=e[a-z])(?<!^a)|(?<=tumo)u|(?<=behavio)u")
-_PLURAL = re.compile(r"(?<=..[^isu])s$")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _LOWER_OR_SPACE = bytes(ord(c.lower() if c.isalnum() else " ") for c in map(chr, range(128))) * 2
 
@@ -55,15 +57,22 @@ def _plain_letter(character: str) -> str:
 
 def spelling(word: str) -> str:
     """A folded word as an American singular, or at least the same stem for all its spellings."""
-    if word.endswith("ies"):
-        word = word[:-3] + "y"
-    return _PLURAL.sub("", _BRITISH.sub("", word))
+    if word.endswith("s") and len(word) > 3 and word[-2] not in "isu":
+        word = word[:-3] + "y" if word.endswith("ies") else word[:-1]
+    return word.replace("ae", "e").replace("oe", "e").replace("our", "or")
 
 
-@lru_cache(maxsize=1 << 16)
+_STANDARD = {
+    spelling(word): group.split()[0]
+    for group in f"{SITES};{ALIKE}".split(";")
+    for word in group.split()
+}
+
+
+@lru_cache(maxsize=1 << 14)
 def standard(word: str) -> str:
     spelt = spelling(word)
-    return _STANDARD.get(word) or _STANDARD.get(spelt, spelt)
+    return _STANDARD.get(spelt, spelt)
 
 
 def words_of(name: str) -> list[str]:

@@ -46,7 +46,12 @@ class DiseaseVocabulary:
     @cached_property
     def version(self) -> str:
         rows = map("\t".join, self.descriptors.values())
-        own = [table.ADDITIONS.read_text(encoding="utf-8"), words.SITES, words.ALIKE]
+        own = [
+            table.ADDITIONS.read_text(encoding="utf-8"),
+            words.SITES,
+            words.ALIKE,
+            words.HISTOLOGIES,
+        ]
         return hashlib.sha256("\n".join([*rows, *own]).encode()).hexdigest()[:12]
 
     def parents(self, mesh_id: str) -> tuple[str, ...]:
