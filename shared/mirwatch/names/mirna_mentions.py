@@ -1,0 +1,230 @@
+"""Find the miRNAs that a text names."""
+
+import re
+from functools import lru_cache
+from operator import attrgetter
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from mirwatch.names.mirna_groups import cluster_members
+from mirwatch.names.mirna_lists import MAY_CONTINUE, Item, is_quantity, items_after
+from mirwatch.names.mirna_name import Name
+from mirwatch.names.mirna_organisms import HUMAN, VIRUSES, kept_prefix
+from mirwatch.names.mirna_spelling import (
+    DASH,
+    LABELLED,
+    NUMBERED,
+    SPACE,
+    SUFFIX,
+    fold,
+    labelled,
+    numbered,
+)
+
+if TYPE_CHECKING:
+    from mirwatch.names.mirnas import MirnaVocabulary
+
+
+class MirnaMention(Struct, frozen=True, gc=False):
+    """A span of text and its name: normalised, but neither renamed nor rolled up."""
+
+    start: int
+    end: int
+    name: str
+    species: str = ""  # the code in its prefix, if it has one
+    members: tuple[str, ...] = ()  # of the cluster or family that the text speaks of here
+
+
+_GLOSS = rf"(?:{SPACE}?[(\[]mi(?:rna|r)s?{DASH}?[)\]])?"
+_WORD = rf"mi(?:r(?:na|n)?|{DASH}rna|cro(?:{DASH}|{SPACE})?r(?:na|ibonucleic{SPACE}acid)?)"
+_GAP = rf"(?P<gap>{SPACE}?{DASH}{{1,2}}{SPACE}?|{SPACE}|_|)"
+_MIR = rf"{_WORD}(?P<plural>s)?{_GLOSS}{_GAP}"
+_MIR_NUMBERED = re.compile(rf"{_MIR}(?P<let>let{DASH}?(?=7))?{NUMBERED}")
+_MIR_LABELLED = re.compile(rf"{_MIR}{LABELLED}{SUFFIX}")
+_OTHER = re.compile(rf"(?P<stem>l(?:et(?=\W{{0,3}}7)|in(?=\W?4)|sy(?=\W?6))){_GAP}{NUMBERED}")
+
+
+def _scanner(pattern: str) -> re.Pattern[str]:
+    """`pattern` without its groups, and one that is set where shorthand may follow."""
+    plain = re.sub(r"\(\?P<\w+>", "(?:", pattern)
+    return re.compile(rf"{plain}(?:(?={MAY_CONTINUE})()|)")
+
+
+# Each begins with a literal, which the engine finds several times faster than a choice of them.
+_MIR_SCANNER = _scanner(rf"{_MIR}(?:(?:let{DASH}?(?=7))?{NUMBERED}|{LABELLED}{SUFFIX})")
+_OTHER_SCANNER = _scanner(rf"l(?:et(?=\W{{0,3}}7)|in(?=\W?4)|sy(?=\W?6)){_GAP}{NUMBERED}")
+_OTHER_HINT = re.compile(r"let\W{0,3}7")
+
+_BEFORE_A_WORD = frozenset(" \n(/")
+_LEFT = re.compile(rf"([a-z][a-z\d]*)({DASH}?|_)\Z")
+_LEFT_REACH = 12
+_GLUED = re.compile(r"(?:ant[ai]go|ago|anti|pre|pri|onco|lenti|ad|hsa|mmu|rno|[at]s|lna)$")
+_NOT_NATURAL = ("a", "sh", "si", "ami")  # amiR-1 and shmiR-2 are a laboratory's own constructs
+_CAPITALISED_PREFIXES = VIRUSES - {"dev"} | {HUMAN, "mmu", "rno", "cel", "dme", "ath", "osa"}
+_OTHER_SPELLINGS = {"has": HUMAN, "hsv": "hsv1", "hiv": "hiv1", "mdv": "mdv1"}
+_NOT_A_MIRNA = re.compile(
+    rf"(?i:.*\d[a-z]?\d?hg$|mir2(?:disease|gene|go|pathway|subpath))|(?:Mir|MIR|[Ll]et|[Ll]in){SPACE}\d+$"
+)
+_GROUP = re.compile(
+    rf"\)?(?:{SPACE}|{DASH})(?:(?:mi(?:cro)?rna|mir|gene|genomic|seed|polycistronic)s?{SPACE})?"
+    r"\(?(?P<kind>cluster|polycistron|famil)"
+    rf"|(?:,?{SPACE}(?:and{SPACE})?(?:mir|let)\S{{1,20}}){{1,4}}{SPACE}(?P<kinds>clusters|families)"
+)
+
+
+class _Head(Struct, frozen=True, gc=False):
+    """What the spelling that opens a mention stands for."""
+
+    names: tuple[Name, ...]
+    name: str  # the first of them
+    length: int
+    plural: bool  # "miRs": more numbers are expected
+    spaced: bool  # "miRNA 21": the number may be a quantity
+    is_family: bool  # "miR-200s"
+    plain: bool  # one name, whatever follows it
+
+
+def find_mirnas(text: str, vocabulary: "MirnaVocabulary") -> list[MirnaMention]:
+    """Every miRNA that `text` names, of whichever species, in order."""
+    folded = fold(text)
+    mentions = _scan(_MIR_SCANNER, text, folded, vocabulary)
+    if _OTHER_HINT.search(folded) or "lin-4" in folded or "lsy-6" in folded:
+        ends = {mention.end for mention in mentions}
+        others = _scan(_OTHER_SCANNER, text, folded, vocabulary)
+        mentions += [mention for mention in others if mention.end not in ends]
+        mentions.sort(key=attrgetter("start"))
+    return mentions
+
+
+def _scan(
+    scanner: re.Pattern[str], text: str, folded: str, vocabulary: "MirnaVocabulary"
+) -> list[MirnaMention]:
+    mentions = []
+    grouped = "cluster" in folded or "famil" in folded or "cistron" in folded
+    for found in scanner.finditer(folded):
+        start, end = found.span()
+        head = _read_head(text[start:end], "", vocabulary)
+        if head is None:
+            continue
+        alone = (
+            head.plain and not found.lastindex and (not start or text[start - 1] in _BEFORE_A_WORD)
+        )
+        if alone and not (grouped and _GROUP.match(folded, end)):
+            mentions.append(MirnaMention(start, start + head.length, head.name))
+        else:
+            mentions += _in_context(text, folded, start, end, vocabulary)
+    return mentions
+
+
+@lru_cache(maxsize=1 << 15)
+def _read_head(spelling: str, species: str, vocabulary: "MirnaVocabulary") -> _Head | None:
+    folded, prefix = fold(spelling), kept_prefix(species)
+    if _NOT_A_MIRNA.match(spelling):
+        return None
+    if found := _MIR_NUMBERED.fullmatch(folded):
+        stem = "let-" if found["let"] else "miR" if species in vocabulary.table.plants else "miR-"
+        names, length = numbered(Name(prefix, stem), found, vocabulary)
+    elif found := _OTHER.fullmatch(folded):
+        names, length = numbered(Name(prefix, f"{found['stem']}-"), found, vocabulary)
+        if names[0].stem + names[0].number not in ("let-7", "lin-4", "lsy-6"):
+            return None
+    elif (found := _MIR_LABELLED.fullmatch(folded)) and _is_viral(found):
+        names, length = [labelled(prefix, found)], len(spelling)
+    else:
+        return None
+    spaced = found["gap"].isspace()
+    plural = bool(found.groupdict().get("plural"))
+    is_family = folded[length - 1] == "s" and not names[0].letter
+    plain = len(names) == 1 and not (spaced or is_family or _is_short_range(names[0]))
+    return _Head(tuple(names), str(names[0]), length, plural, spaced, is_family, plain)
+
+
+def _is_viral(found: re.Match[str]) -> bool:
+    """A short label needs its dash: "miRNA H19" and "miRNAs 21" are no viral names."""
+    return len(found["label"]) > 2 or (bool(found["gap"].strip()) and "rna" not in found[0])
+
+
+def _is_short_range(name: Name) -> bool:
+    return (name.mirna, name.locus) in (("miR-371", "-3"), ("miR-290", "-5"))
+
+
+def _in_context(
+    text: str, folded: str, start: int, end: int, vocabulary: "MirnaVocabulary"
+) -> list[MirnaMention]:
+    """The mentions that open with text[start:end], given what stands on either side."""
+    left = _read_left(text, folded, start, end, vocabulary)
+    head = _read_head(text[start:end], left[1], vocabulary) if left else None
+    if not left or not head or (head.spaced and not _is_spaced_name(folded, head, end, vocabulary)):
+        return []
+    items = [Item(left[0], start + head.length, name, tight=True) for name in head.names]
+    if _is_short_range(first := items[0].name):
+        last = Name(stem=first.stem, number=first.number[:-1] + first.locus[-1])
+        items = [
+            Item(left[0], end - 2, first._replace(locus=""), tight=True),
+            Item(end - 1, end, last, tight=True),
+        ]
+    items += items_after(folded, items[-1], vocabulary, plural=head.plural)
+    mentions = [MirnaMention(item.start, item.end, str(item.name), left[1]) for item in items]
+    for index, members in _groups(folded, items, head, vocabulary):
+        mentions[index] = replace(mentions[index], members=members)
+    return mentions
+
+
+def _read_left(
+    text: str, folded: str, start: int, end: int, vocabulary: "MirnaVocabulary"
+) -> tuple[int, str] | None:
+    """Where the mention starts and its species; None if it is the tail of another word."""
+    left = None
+    if start and text[start - 1] not in _BEFORE_A_WORD:
+        left = _LEFT.search(folded, max(0, start - _LEFT_REACH), start)
+    if not left:
+        return start, ""
+    word = left[1]
+    code = _OTHER_SPELLINGS.get(word, word)
+    as_in_mirbase = bool(left[2]) and text.startswith(word, left.start())
+    if code in _CAPITALISED_PREFIXES or (as_in_mirbase and code in vocabulary.table.species):
+        return left.start(), code
+    if left[2]:
+        return start, ""
+    if word in _NOT_NATURAL or (word == "onco" and folded[start:end] in ("mir-1", "mir1")):
+        return None  # oncomiR-1 is a nickname of the miR-17~92 cluster
+    return (start, "") if _GLUED.search(word) or text.startswith("miR", start) else None
+
+
+def _is_spaced_name(folded: str, head: _Head, end: int, vocabulary: "MirnaVocabulary") -> bool:
+    """Tells "microRNA 21 is" from "miRNA 2.0 array" and "microRNAs 21 to 23 nt long"."""
+    name = head.names[0]
+    if name.arm or name.species:
+        return True
+    return name.family in vocabulary.mammalian and not is_quantity(folded, end)
+
+
+def _groups(
+    folded: str, items: list[Item], head: _Head, vocabulary: "MirnaVocabulary"
+) -> list[tuple[int, tuple[str, ...]]]:
+    """The items that stand for a cluster or a family, by index, with its members."""
+    said = _GROUP.match(folded, items[-1].end)
+    kind = (said["kind"] or said["kinds"]) if said else "famil" if head.is_family else ""
+    if not kind and len(items) == 1:
+        return []
+    starts = [index for index, item in enumerate(items) if not index or not item.tight]
+    groups = []
+    for first, after in zip(starts, [*starts[1:], len(items)], strict=True):
+        names = tuple(item.name for item in items[first:after])
+        groups += [(first + at, members) for at, members in _members(names, kind, vocabulary)]
+    return groups
+
+
+@lru_cache(maxsize=1 << 12)
+def _members(
+    names: tuple[Name, ...], kind: str, vocabulary: "MirnaVocabulary"
+) -> list[tuple[int, tuple[str, ...]]]:
+    is_family = kind.startswith("famil")
+    if cluster := cluster_members(names, spelled_out=is_family or not kind):
+        if len(names) > 1 or not is_family:
+            return [(0, cluster)]
+    if not is_family:
+        return []
+    return [(at, vocabulary.members(name.mirna)) for at, name in enumerate(names)]
