@@ -1,34 +1,39 @@
 """From a paper to its tags."""
 
-from bisect import bisect_right
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping
+from operator import attrgetter
 from types import MappingProxyType
 
 from mirwatch.names.concept_mentions import find_concepts
 from mirwatch.names.concepts import ConceptVocabulary
 from mirwatch.names.disease_mentions import find_diseases
-from mirwatch.names.mirna_mentions import find_mirnas
+from mirwatch.names.diseases import DiseaseVocabulary
+from mirwatch.names.mirna_mentions import MirnaMention, find_mirnas
+from mirwatch.names.mirnas import MirnaVocabulary
 from mirwatch.names.vocabularies import Vocabularies
 from mirwatch.records import Paper
 from mirwatch.tags import (
     SENTENCE_BREAK,
     ConceptLink,
+    Direction,
     DiseaseLink,
     Mention,
     MirnaLink,
     Origin,
     Source,
     Tags,
-    place,
 )
-from mirwatch.text import sentence_starts, terms
+from mirwatch.text import terms_by_sentence
+from mirwatch_tagging.direction import directions
+from mirwatch_tagging.negation import negated
+from mirwatch_tagging.sentences import Sentences, places
 from mirwatch_tagging.species import of_species
 
 # Raise this with any change to the rules or to the table of concepts: stored papers are retagged.
-VERSION = 1
+VERSION = 2
 
 REVIEW_TYPES = frozenset({"Review", "Systematic Review", "Scoping Review", "Meta-Analysis"})
+_CLUSTER_GAP = 3  # characters between the two ends of a cluster's name, as in "17 ~ 92"
 
 
 def tag_paper(
@@ -38,52 +43,86 @@ def tag_paper(
     curated: Mapping[str, Origin] = MappingProxyType({}),
 ) -> Tags:
     """Tag a paper. `curated` gives the miRNAs that curators link to it, each with its origins."""
-    text = paper.text
-    starts = sentence_starts(text)
-    found = of_species(find_mirnas(text, vocabularies.mirnas), paper, vocabularies.mirnas, species)
-    named = [Mention(m.start, m.end, m.name) for m in found]
-    members = [Mention(m.start, m.end, name) for m in found for name in m.members]
-    diseases = find_diseases(text, vocabularies.diseases)
-    concepts = find_concepts(text, ConceptVocabulary.bundled())
-    origins = defaultdict(lambda: Origin(0), curated)
-    for m in named:
-        origins[m.id] |= Origin.NAMED
-    for m in members:
-        origins[m.id] |= Origin.MEMBER
-    places = _places(named + members, starts)
-    disease_places = _places(diseases, starts)
-    sources = defaultdict(lambda: Source(0), dict.fromkeys(disease_places, Source.TEXT))
-    for heading in paper.headings + paper.supplements:
-        if mesh_id := vocabularies.diseases.of_heading(heading):
-            sources[mesh_id] |= Source.MESH | Source.MAJOR if heading.major else Source.MESH
+    text, names = paper.text, vocabularies.mirnas
+    sentences = Sentences.of(text)
+    written = of_species(find_mirnas(text, names), paper, names, species)
+    named, members = _named(written, names), _members(written, names)
+    mirnas = sentences.sort(sorted(named + members, key=attrgetter("start")) if members else named)
+    disease_mentions = find_diseases(text, vocabularies.diseases)
+    diseases = sentences.sort(disease_mentions)
+    concepts = sentences.sort(find_concepts(text, ConceptVocabulary.bundled()))
+
+    disease_places, mirna_places = places(diseases), places(mirnas)
+    sources = _sources(paper, disease_places, vocabularies.diseases)
+    denied = negated(sentences, mirnas, diseases)
+    reports = directions(sentences, mirnas, diseases) if sources.keys() - denied else {}
+
+    def mirna_link(arm: str, origin: Origin) -> MirnaLink:
+        direction, sentence = reports[arm][:2] if arm in reports else (Direction.NONE, None)
+        is_negated = arm in denied and not direction
+        where = mirna_places.get(arm, 0)
+        return MirnaLink(*names.levels(arm), origin, where, direction, sentence, is_negated)
+
     return Tags(
         pmid=paper.pmid,
         year=paper.year,
         standing=paper.standing,
         review=not REVIEW_TYPES.isdisjoint(paper.publication_types),
         text=text,
-        sentences=starts,
+        sentences=sentences.starts,
         mirna_mentions=named,
-        disease_mentions=diseases,
-        mirnas=[
-            MirnaLink(*vocabularies.mirnas.levels(name), origin, places.get(name, 0))
-            for name, origin in origins.items()
+        disease_mentions=disease_mentions,
+        mirnas=[mirna_link(*item) for item in _origins(named, members, curated, names).items()],
+        diseases=[
+            DiseaseLink(mesh_id, source, disease_places.get(mesh_id, 0), mesh_id in denied)
+            for mesh_id, source in sources.items()
         ],
-        diseases=[DiseaseLink(d, source, disease_places.get(d, 0)) for d, source in sources.items()],
-        concepts=[ConceptLink(*link) for link in _places(concepts, starts).items()],
-        terms=_terms(text, starts),
+        concepts=[ConceptLink(*item) for item in places(concepts).items()],
+        terms=terms_by_sentence((text[a:b] for a, b in sentences.spans), SENTENCE_BREAK),
     )
 
 
-def _places(mentions: Iterable[Mention], starts: Sequence[int]) -> dict[str, int]:
-    places: dict[str, int] = {}
-    for mention in mentions:
-        sentence = bisect_right(starts, mention.start) - 1
-        places[mention.id] = places.get(mention.id, 0) | place(sentence)
-    return places
+def _named(written: list[MirnaMention], vocabulary: MirnaVocabulary) -> list[Mention]:
+    """Each mention under its current name at level `arm`."""
+    named = [Mention(m.start, m.end, vocabulary.levels(m.name).arm) for m in written]
+    for index, head in enumerate(written[:-1]):
+        tail = named[index + 1]
+        if head.members and tail.start - head.end <= _CLUSTER_GAP:
+            # The "92" of miR-17-92 is that cluster's miR-92a, not a miRNA of its own.
+            meant = [name for name in head.members if vocabulary.levels(name).family == tail.id]
+            if len(meant) == 1:
+                named[index + 1] = Mention(tail.start, tail.end, meant[0])
+    return named
 
 
-def _terms(text: str, starts: list[int]) -> str:
-    spans = zip(starts, [*starts[1:], len(text)], strict=True)
-    sentences = (" ".join(terms(text[start:end])) for start, end in spans)
-    return f" {SENTENCE_BREAK} ".join(sentences)
+def _members(written: list[MirnaMention], vocabulary: MirnaVocabulary) -> list[Mention]:
+    return [
+        Mention(mention.start, mention.end, vocabulary.levels(member).arm)
+        for mention in written
+        for member in mention.members
+    ]
+
+
+def _origins(
+    named: list[Mention],
+    members: list[Mention],
+    curated: Mapping[str, Origin],
+    vocabulary: MirnaVocabulary,
+) -> dict[str, Origin]:
+    origins = dict.fromkeys([mention.id for mention in named], Origin.NAMED)
+    others = [(mention.id, Origin.MEMBER) for mention in members]
+    others += [(vocabulary.levels(name).arm, curated[name]) for name in sorted(curated)]
+    for arm, origin in others:
+        origins[arm] = origins.get(arm, origin) | origin
+    return origins
+
+
+def _sources(
+    paper: Paper, in_text: Mapping[str, int], vocabulary: DiseaseVocabulary
+) -> dict[str, Source]:
+    sources = dict.fromkeys(in_text, Source.TEXT)
+    for heading in paper.headings + paper.supplements:
+        if mesh_id := vocabulary.of_heading(heading):
+            source = Source.MESH | Source.MAJOR if heading.major else Source.MESH
+            sources[mesh_id] = sources.get(mesh_id, source) | source
+    return sources

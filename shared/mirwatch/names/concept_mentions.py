@@ -9,8 +9,15 @@ from mirwatch.names.concepts import ConceptVocabulary, fold, name_key
 from mirwatch.tags import Mention
 
 _BEFORE_NUMBER = re.compile(r"(?<=[A-Za-z]{2})(?=\d+[A-Za-z]?$)")
-# A plain word, a short word that opens a sentence, a plural ("HCCs"), or two things ("CCl(4)").
-_NOT_A_SYMBOL = re.compile(r"[a-z]+|[A-Z][a-z]{2}|[A-Z]+s|.*[\s(].*", re.DOTALL)
+_NOT_A_SYMBOL = re.compile(
+    r"""[a-z]+[A-Z]*       # a word, or a measure such as "eGFR"
+      | [A-Z][a-z][A-Za-z] # a short word that opens a sentence, or a salt: "LiF"
+      | [A-Z]+s            # a plural: "HCCs"
+      | [A-Z]Cl\d          # a chloride: "CCl4"
+      | .*[\s(/].*         # two things that happen to be neighbours
+    """,
+    re.VERBOSE | re.DOTALL,
+)
 # What follows a symbol that names a cell line, a cell type, or another gene ("ZEB1-AS1").
 _NOT_THE_GENE = re.compile(r"\)? cells?\b(?![ -](?:cycle|surface))|\(?\+|-(?:AS|IT|\d+\b)")
 
