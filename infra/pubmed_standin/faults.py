@@ -39,7 +39,7 @@ class Faults:
 
     def scatter(self, share: float, seed: int = 0, among: Iterable[Fault] = Fault) -> None:
         """Fail a share of all requests at random."""
-        self._share, self._random, self._among = share, random.Random(seed), list(among)
+        self._share, self._random, self._among = share, random.Random(seed), sorted(among)
 
     def draw(self, utility: str) -> Fault | None:
         with self._lock:

@@ -1,0 +1,1 @@
+"""Following PubMed through E-utilities."""
