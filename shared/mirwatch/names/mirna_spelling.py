@@ -41,7 +41,7 @@ NUMBERED = (
 )
 _LABELS = "|".join(sorted((label.lower() for label in VIRUS_OF_LABEL), key=len, reverse=True))
 LABELLED = (
-    rf"(?P<label>{_LABELS})(?:{DASH}?(?P<serial>\d{{1,3}}+)(?!p)|(?<=tar))"
+    rf"(?P<label>{_LABELS})(?:{DASH}?(?P<serial>\d{{1,3}}+)(?!p)|(?<=tar){END})"
     rf"(?:{DASH}(?P<part>\d{{1,2}}+)(?!p))?(?P<variant>[a-d]{END})?"
 )
 
