@@ -121,7 +121,7 @@ def mentions(bench: Bench) -> Iterator[Figure]:
 
 def _is_inhibitor(text: str, start: int, end: int) -> bool:
     """Whether this is "anti-miR-21" or "miR-21 inhibitor", which SCAI leaves unmarked."""
-    return bool(_INHIBITOR.search(text, max(start - len("antago"), 0), end + len(" inhibitor")))
+    return bool(_INHIBITOR.search(text, max(start - len("antisense "), 0), end + len(" inhibitor")))
 
 
 def spellings(bench: Bench) -> Iterator[Figure]:

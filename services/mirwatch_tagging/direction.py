@@ -17,12 +17,15 @@ from mirwatch_tagging import direction_cues as cues
 from mirwatch_tagging.sentences import BySentence, Sentences
 
 _REACH = 200  # characters on either side of a miRNA
-_LIST_GAP = re.compile(r"(?:[\s,/()*~-]|and\b|or\b|as well as\b|(?<=\()[^()]{1,40}\))*+")
+_LIST_GAP = re.compile(
+    r"(?:[\s,/()*~-]|and\b|or\b|as well as\b|cluster\b|family\b|(?<=\()[^()]{1,40}\))*+"
+)
 _ASIDE = re.compile(r"\([^()@]*+\)")
 _HYPHEN = re.compile(r"[-‐‑–\ufffd]")
 _RESPELLINGS = (
     *((sign, f" {sign} ") for sign in ",;:("),
-    *((sign, " ") for sign in ")."),
+    *((sign, " ") for sign in ")./"),
+    ("when compared", "compared"),
     *((cue, cue.replace(" ", "")) for cue in ("up regul", "down regul", "over expr")),
 )
 
@@ -111,15 +114,15 @@ def _split(sentence: str) -> list[str]:
 
 def _read(before: str, after: str) -> Reading | None:
     """The direction given to the miRNAs that stand between these two stretches of a sentence."""
-    if not (before.endswith(" ") and after.startswith(" ")) or cues.REAGENT.match(after):
-        return None  # "anti-miR-21", "miR-21-induced", "miR-21 mimic"
+    if not (before.endswith(" ") and after.startswith(" ")):
+        return None  # "anti-miR-21", "miR-21-induced"
     lead = cues.last_clause(before).split()
     if predicate := cues.PREDICATE.match(after):
         return _predicate(lead, predicate)
     if trailing := cues.TRAILING.match(after):
         return _attribute(lead, trailing["cue"], after[trailing.end() :])
     _drop(lead, cues.FILLER)
-    if lead and lead[-1] in cues.DIRECTION_OF:
+    if lead and lead[-1] in cues.DIRECTION_OF and not cues.REAGENT.match(after):
         return _attribute(lead[:-1], lead[-1], after)
     return None
 
@@ -149,11 +152,13 @@ def _attribute(lead: list[str], cue: str, after: str) -> Reading | None:
         return direction, _weight(setting)  # the second: "two were upregulated (miR-1, miR-9)"
     if cues.HAS_EFFECT.match(rest) or (cue in cues.VERBS and verb not in cues.NOT_AGENTS):
         return None  # the second: "curcumin increased miR-21"
+    if verb == "with" and cue in cues.STATES:  # "patients with low miR-34a"
+        return _by_outcome(direction, setting) if cues.COMPARING.isdisjoint(lead) else None
     if verb in cues.SEEING or cues.IN_PLACE.match(rest) or not cues.CONTROLS.isdisjoint(setting):
         return direction, _weight(setting)
-    if _goes_with_disease(setting) or not cues.UNPROMPTED.isdisjoint(remarked):
+    if not cues.UNPROMPTED.isdisjoint(remarked):
         return direction, Weight.IMPLIED
-    return None
+    return _by_outcome(direction, setting)
 
 
 def _drop(words: list[str], unwanted: Container[str]) -> list[str]:
@@ -174,12 +179,13 @@ def _is_no_observation(setting: list[str]) -> bool:
     return experiment or not cues.UNSURE.isdisjoint(setting)
 
 
-def _goes_with_disease(setting: list[str]) -> bool:
+def _by_outcome(direction: Direction, setting: list[str]) -> Reading | None:
+    """A level that goes with worse disease is the disease's own."""
     linked = not cues.LINKED.isdisjoint(setting) and not cues.WORSE.isdisjoint(setting)
-    return linked and cues.BETTER.isdisjoint(setting)
+    return (direction, Weight.IMPLIED) if linked and cues.BETTER.isdisjoint(setting) else None
 
 
 def _weight(setting: list[str]) -> Weight:
     if not cues.CONTROLS.isdisjoint(setting):
         return Weight.MEASURED
-    return Weight.SEEN if cues.SUBGROUPS.isdisjoint(setting) else Weight.IMPLIED
+    return Weight.SEEN if cues.ASIDES.isdisjoint(setting) else Weight.IMPLIED

@@ -61,8 +61,9 @@ SAMPLES = (
     | _words("""tissue tissues patients patient specimens samples tumors tumours
     cancer carcinoma malignancy biopsies serum sera plasma cases subjects cancers carcinomas lesions malignancies""")
 )
-SUBGROUPS = _words("""metastatic metastasis metastases stage stages grade advanced resistant
-    recurrence invasive aggressive without responders survival poor""")
+# A level in a subgroup of patients, or in other diseases than the paper's own.
+ASIDES = _words("""metastatic metastasis metastases stage stages grade advanced resistant
+    recurrence invasive aggressive without responders survival poor several many various types variety other""")
 MANIPULATED = _words("""transfection transfected transfecting treatment treated knockdown ectopic
     ectopically forced enforced exogenous lentiviral lentivirus stably stable transient transiently
     sirna stimulation stimulated exposure exposed antisense artificial vector transduced transgenic
@@ -72,6 +73,7 @@ UNSURE = _words("""whether if when hypothesized hypothesize postoperative postth
 UNPROMPTED = _words("aberrant aberrantly abnormal abnormally frequent frequently commonly")
 PREPOSITIONS = _words("of by with to for")
 OWN = _AMOUNT | _KIND | DIRECTION_OF.keys() | _words("that those")
+COMPARING = _words("than compared versus vs")
 DENIALS = _words("no not neither nor without")
 MEANS = _words("by via through after upon following")
 SEEING = _words("""observed found detected showed shown revealed identified confirmed validated
@@ -79,13 +81,13 @@ SEEING = _words("""observed found detected showed shown revealed identified conf
     demonstrated verified noted""")
 NOT_AGENTS = SEEING | _words("that , and of with between as : in") | {""}
 LINKED = _words("""associated correlated correlates correlate association correlation related
-    predicts predicted predictor linked had contributes contribute involved display showed""")
+    predicts predicted predictor linked marker biomarker had contributes contribute involved display showed""")
 WORSE = _words("""poor poorer worse shorter advanced unfavorable unfavourable metastasis aggressive
     progression recurrence shortened carcinogenesis tumorigenesis oncogenesis pathogenesis
-    poorly risk stage grade""")
+    poorly risk stage grade relapse""")
 BETTER = _words("better longer favorable favourable good improved inversely negatively not no")
 
-_ADVERB = rf"(?: (?:{_any(ADVERBS)}|\d[\d ]*fold))*"
+_ADVERB = rf"(?: (?:{_any(ADVERBS)}|\w+ly and|\d[\d ]*fold))*"
 _HEAD = rf"(?: {_any(_AMOUNT | _KIND)}(?= ))*+"
 _NO_VERB = rf"(?: (?!(?:{_any(BE)}|which|that|whereas|while|but|and the|by|[@;]) )[^ ]++)"
 _APPOSITION = r"(?: , (?:an?|one|the|which|located|known|two)(?: [^ ,@;]++){1,20} ,| ,)?"
@@ -103,13 +105,13 @@ _STILL_SUBJECT = "|".join(
         rf" and [^ @]++{_HEAD}",  # "miR-137 and HMGA1 are"
         r" (?:which|that|whose expression)",
         r" (?:is|are|as|(?:acts|functions) as|,) (?:an?|one)(?: (?!of |target)[^ ,@;]++){1,7}? (?:that|which)",
-        r"(?: [^ @;]++){1,20}? (?:and(?= (?:is|was) )|(?:its|their) (?:expression|levels?))",
+        r"(?= (?:\w+ly )?\w+(?:s|ed) )(?: [^ @;]++){1,20}? (?:and(?= (?:is|was) )|(?:its|their) (?:expression|levels?))",
     ]
 )
 PREDICATE = re.compile(
-    rf"{_HEAD}{_APPOSITION}(?:{_STILL_SUBJECT})(?:{_ADVERB} {_LINKING}(?= ))++"
-    rf"{_ADVERB} (?P<cue>{_any(DIRECTION_OF)})(?= )"
-    r"(?! (?:conserved|significant|correlated|associated|sensitiv|specific|diagnos|risk|accura|stable|predict))"
+    rf"{_HEAD}{_APPOSITION}(?:{_STILL_SUBJECT})(?:{_ADVERB} {_LINKING}(?= )){{1,7}}"
+    rf"{_ADVERB} (?!(?:in|de)creases? (?!in ))(?P<cue>{_any(DIRECTION_OF)})(?= )"
+    r"(?:(?<!ly)|(?= expressed))(?! (?:sensitiv|specific|diagnos|risk|accura|predict|signific))"
 )
 TRAILING = re.compile(
     rf"{_HEAD}{_ADVERB} (?P<cue>{_any(_UP_EVENTS | _DOWN_EVENTS - {'decreases'})}(?<!increases)(?= )"
@@ -134,7 +136,7 @@ HAS_EFFECT = re.compile(
     r"(?:e?s|ed|e)?|led|can|could|did|was able) "
 )
 IN_PLACE = re.compile(rf"{_HEAD} in (?!vitro|vivo)(?!(?:[^ ]+ ){{0,5}}(?:cells?|mice) )")
-_CLAUSE_END = re.compile(r" (?:;|whereas|while|but|although|, and|, which|and that) ")
+_CLAUSE_END = re.compile(r" (?:;|whereas|while|but|although|, and|, which|and that|and the) ")
 
 
 def clause(words: str) -> str:
