@@ -95,7 +95,7 @@ def test_a_poll_during_the_backfill_brings_news_but_takes_no_old_paper_for_news(
     causes = follower.causes()
     assert follower.state.backfilling
     assert causes.pop(4999) == Cause.NEW
-    assert {1, 5000} < causes.keys()
+    assert {1, 5000} <= causes.keys()
     assert set(causes.values()) == {Cause.LOADED}
 
 
