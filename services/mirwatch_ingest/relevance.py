@@ -1,14 +1,46 @@
 """Whether a paper is about miRNAs."""
 
 import re
+import string
 
+from ahocorasick_rs import BytesAhoCorasick, Implementation, MatchKind
+
+from mirwatch.names.mirna_mentions import find_mirnas
+from mirwatch.names.mirnas import MirnaVocabulary
 from mirwatch.records import Paper
 
-_TOPIC = re.compile(
-    r"mi(?:cro)?[\W_]{0,3}(?:rna|rnp|ribonucleic)|mirs?\W{0,3}\d|\bmirs\b|omirs?\b|\b(?:let\W?7|lin\W4)",
+# Whatever makes a paper relevant holds one of these, once case and punctuation are gone.
+_CUES = BytesAhoCorasick(
+    [b"mir", b"micror", b"let7", b"lin4", b"lsy6"], MatchKind.LeftmostFirst, Implementation.DFA
 )
+_LOWER_CASE = bytes(range(256)).lower()
+_PUNCTUATION = bytes(set(range(256)) - set((string.ascii_letters + string.digits).encode()))
+_INLINE_TAG = re.compile(rb"</?[a-z][^<>]*+>")  # i, sup, mml:mi; PubMed's own start with a capital
+_ENTITY = re.compile(rb"&#?\w++;")
+
+# Each starts with a literal, which the engine finds fastest, and looks back from there.
+_TOPIC = re.compile(
+    r"mi(?:cro\W{0,3}(?:rna|rnp|ribonucleic)"
+    r"|(?<!\wmi)\W{1,3}rna|rna(?!ty)|(?<!\wmi)r(?:np|tron|base|nome)"
+    r"|(?:(?<=agomi)|(?<=oncomi)|(?<=isomi)|(?<=antimi)|(?<=myomi))rs?\b)"
+)
+_ABBREVIATION = re.compile(r"miRs?\b")
 
 
 def is_about_mirnas(paper: Paper) -> bool:
-    names = (each.name for each in (*paper.headings, *paper.supplements))
-    return _TOPIC.search("\n".join((paper.text, *names)).lower()) is not None
+    """Whether its title, abstract or MeSH terms name a miRNA, or miRNAs at large."""
+    text = "\n".join((paper.text, *(each.name for each in paper.headings + paper.supplements)))
+    return bool(
+        _TOPIC.search(text.lower())
+        or _ABBREVIATION.search(text)
+        or (_has_cue(text.encode()) and find_mirnas(text, MirnaVocabulary.bundled()))
+    )
+
+
+def may_be_about_mirnas(xml: bytes) -> bool:
+    """A quick look at an unparsed record, which errs only towards yes."""
+    return _has_cue(_ENTITY.sub(b"", _INLINE_TAG.sub(b"", xml)))
+
+
+def _has_cue(text: bytes) -> bool:
+    return bool(_CUES.find_matches_as_indexes(text.translate(_LOWER_CASE, _PUNCTUATION)))

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from mirwatch.records import Paper
-from mirwatch_ingest.files.pubmed_xml import read_xml
+from mirwatch_ingest.files import formats, streams
 
 
 def read_papers(path: Path | str) -> Iterator[Paper]:
-    """Every paper of a file, about miRNAs or not."""
+    """Every readable paper that a file holds, about miRNAs or not."""
     with Path(path).open("rb") as stream:
-        yield from (entry for entry in read_xml(stream) if isinstance(entry, Paper))
+        entries = formats.read_entries(streams.read_blocks(stream))
+        yield from (entry for entry in entries if isinstance(entry, Paper))

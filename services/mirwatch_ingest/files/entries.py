@@ -2,11 +2,12 @@
 
 from msgspec import Struct
 
-from mirwatch.errors import TooLargeError
+from mirwatch.errors import BadInputError, TooLargeError
 from mirwatch.records import Paper
 
 MAX_RECORD_BYTES = 32 << 20
 MAX_INFLATED_BYTES = 16 << 30
+MAX_LISTED_PMIDS = 1_000_000
 
 
 class Deletion(Struct, frozen=True):
@@ -23,15 +24,13 @@ class Rejected(Struct, frozen=True):
 
 
 class Skipped(Struct, frozen=True):
-    """Records that a filter passed over unparsed."""
-
-    count: int
+    """A record that a filter passed over unparsed."""
 
 
 class Listed(Struct, frozen=True):
-    """A PMID whose record is not in the file."""
+    """PMIDs whose records are not in the file."""
 
-    pmid: int
+    pmids: tuple[int, ...]
 
 
 Entry = Paper | Deletion | Rejected | Skipped | Listed
@@ -39,6 +38,10 @@ Entry = Paper | Deletion | Rejected | Skipped | Listed
 
 class BadRecordError(ValueError):
     """One record is unusable; the rest of the file may be sound."""
+
+
+class UnknownFormatError(BadInputError):
+    """The file is in none of the formats that hold papers."""
 
 
 def check_record_size(size: int) -> None:

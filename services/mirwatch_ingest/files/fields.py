@@ -6,7 +6,10 @@ from collections.abc import Collection
 from mirwatch.records import Standing
 from mirwatch_ingest.files.entries import BadRecordError
 
-_PMID = re.compile(r"0*[1-9][0-9]{0,8}")
+PUBMED_LINK = re.compile(
+    r"(?:pubmed\.ncbi\.nlm\.nih\.gov|nih\.gov/pubmed|europepmc\.org/\w{1,9}/MED)/([0-9]+)\b"
+)
+_PMID = re.compile(r"0{0,8}[1-9][0-9]{0,8}")
 _YEAR = re.compile(r"(?<![0-9])(?:1[6-9]|2[01])[0-9]{2}(?![0-9])")
 _BLANKS = re.compile(r"[ \t\r\n]+")
 
@@ -23,13 +26,13 @@ def parse_pmid(text: str | None) -> int:
     written = (text or "").strip()
     if not written:
         raise BadRecordError("it has no PMID")
-    if len(written) > 20 or not _PMID.fullmatch(written):
+    if not is_pmid(written):
         raise BadRecordError(f"{written[:40]!r} is not a PMID")
     return int(written)
 
 
 def is_pmid(text: str) -> bool:
-    return len(text) <= 20 and _PMID.fullmatch(text) is not None
+    return _PMID.fullmatch(text) is not None
 
 
 def first_year(date: str) -> int | None:

@@ -1,6 +1,8 @@
-"""A stream as blocks of bytes, inflated if it is gzipped."""
+"""A stream as blocks of bytes or as lines, inflated if it is gzipped."""
 
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Generator, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import chain
 from typing import BinaryIO
@@ -15,7 +17,16 @@ _GZIP = b"\x1f\x8b"
 
 
 def read_blocks(stream: BinaryIO) -> Iterator[bytes]:
-    head, rest = take(iter(partial(stream.read, BLOCK_BYTES), b""), len(_GZIP))
+    return inflate(raw_blocks(stream))
+
+
+def raw_blocks(stream: BinaryIO) -> Iterator[bytes]:
+    return iter(partial(stream.read, BLOCK_BYTES), b"")
+
+
+def inflate(raw: Iterator[bytes]) -> Iterator[bytes]:
+    """Bytes that are not gzipped pass as they are."""
+    head, rest = take(raw, len(_GZIP))
     blocks = chain([head], rest)
     return _limited(_inflated(blocks)) if head.startswith(_GZIP) else blocks
 
@@ -36,6 +47,30 @@ def take(blocks: Iterator[bytes], size: int) -> tuple[bytes, Iterator[bytes]]:
 def _failing(fault: Exception) -> Iterator[bytes]:
     yield b""
     raise fault
+
+
+def read_ahead(blocks: Iterator[bytes]) -> Generator[bytes, None, None]:
+    """Reads and inflates on a second core while the caller works."""
+    with ThreadPoolExecutor(1, "inflate") as thread:
+        coming = deque(thread.submit(next, blocks, None) for _ in range(4))
+        while (block := coming.popleft().result()) is not None:
+            coming.append(thread.submit(next, blocks, None))
+            yield block
+
+
+def read_lines(blocks: Iterator[bytes]) -> Iterator[str]:
+    """Each with its line break. Bytes that are not UTF-8 become lone surrogates."""
+    rest = b""
+    for block in blocks:
+        entries.check_record_size(len(rest))
+        *lines, rest = (rest + block).splitlines(keepends=True) or [b""]
+        yield from map(_decoded, lines)
+    if rest:
+        yield _decoded(rest)
+
+
+def _decoded(line: bytes) -> str:
+    return line.decode("utf-8-sig", "surrogateescape")
 
 
 def _inflated(blocks: Iterator[bytes]) -> Iterator[bytes]:

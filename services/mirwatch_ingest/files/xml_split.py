@@ -8,9 +8,9 @@ import re
 from collections.abc import Generator, Iterable, Iterator
 
 from mirwatch.errors import BadInputError
-from mirwatch_ingest.files.entries import check_record_size
+from mirwatch_ingest.files.entries import UnknownFormatError, check_record_size
 
-# A record's tag, and where it lies in a buffer. Copying each one out would cost as much as the search.
+# A record's tag, a buffer, and the record's start and end in it.
 Span = tuple[bytes, bytes, int, int]
 
 _ROOT = re.compile(
@@ -27,7 +27,8 @@ _RECORDS_BY_ROOT = {
     b"PubmedBookArticle": _RECORDS,
     b"MedlineCitationSet": rb"MedlineCitation|DeleteCitation",
 }
-_LONGEST_TAG = 256
+_SETS = rb"(?:PubmedArticle|PubmedBookArticle|MedlineCitation)Set"
+_LONGEST_TAG = 1024
 HEAD_BYTES = 1 << 16
 
 
@@ -51,12 +52,12 @@ def split(head: bytes, blocks: Iterable[bytes]) -> Iterator[Span]:
 def _root(head: bytes) -> tuple[bytes, int]:
     found = _ROOT.match(head, 0, HEAD_BYTES)
     if not found:
-        raise BadInputError("It is not XML, or is cut off before its first element.")
+        raise UnknownFormatError("It is not XML, or is cut off before its first element.")
     if found[1].lower() == b"html":
-        raise BadInputError("It is a web page, not PubMed XML.")
+        raise UnknownFormatError("It is a web page, not PubMed XML.")
     if found[1] not in _RECORDS_BY_ROOT:
         root = found[1][:40].decode()
-        raise BadInputError(f"It is not PubMed XML: its root is <{root}>, not <PubmedArticleSet>.")
+        raise UnknownFormatError(f"It is not PubMed XML: its root element is <{root}>.")
     return found[1], found.start(1) - 1
 
 
@@ -64,8 +65,8 @@ class _Splitter:
     def __init__(self, root: bytes) -> None:
         self.unfinished = False  # whether a set is open; files joined by `cat` have several
         self._token = re.compile(
-            rb"<(?:(%b)(?:\s[^<>]*+)?>|(/?)\w{1,20}Set(?:\s[^<>/]*+|\s[^<>]*?)?(/?)>|(!--))"
-            % _RECORDS_BY_ROOT[root]
+            rb"<(?:(%b)(?:\s[^<>]*+)?>|(/?)%b(?:\s[^<>]*?)?(/?)>|(!--))"
+            % (_RECORDS_BY_ROOT[root], _SETS)
         )
 
     def records(self, data: bytes, at: int) -> Generator[Span, None, bytes]:

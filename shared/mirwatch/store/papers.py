@@ -1,7 +1,8 @@
 """Stored papers, and the rules for which copy of a record wins."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import dataclass, field
 from datetime import date
 from enum import Enum, auto
 from hashlib import blake2b
@@ -11,12 +12,12 @@ import msgspec
 from sqlalchemy import Connection, func, select
 from sqlalchemy import delete as sql_delete
 
-from mirwatch.records import Paper, Standing
+from mirwatch.records import Paper, Richness, Standing
 from mirwatch.store import backlog
 from mirwatch.store.backlog import Priority
 from mirwatch.store.changes import Cause
 from mirwatch.store.database import Database, chunked, pack, unpack, upsert
-from mirwatch.store.schema import papers, records, retractions
+from mirwatch.store.schema import curated_links, papers, records, retractions
 
 
 class Arrival(Enum):
@@ -35,7 +36,7 @@ _PRIORITY = {
 
 
 class Copy(NamedTuple):
-    """A row of the table `papers`."""
+    """A row of the table `papers`. A paper that PubMed deleted has version 0."""
 
     pmid: int
     version: int
@@ -43,24 +44,53 @@ class Copy(NamedTuple):
     richness: int
     digest: bytes | None
 
+    @property
+    def rank(self) -> tuple[bool, int, str, int]:
+        """A citation has no revision date, so any full record outranks it."""
+        return self.richness > Richness.CITATION, self.version, self.revised, self.richness
+
+
+@dataclass
+class Outcome:
+    """What became of a batch, counted in records."""
+
+    kept: int = 0  # stored now, or already
+    changed: int = 0  # of those kept: new or revised
+    removed: int = 0  # stored papers whose revision is no longer wanted
+    outdated: int = 0  # old copies of papers that have been removed
+    absent: set[int] = field(default_factory=set)  # the batch's PMIDs that are not stored
+
 
 def save(db: Database, arrivals: Iterable[Paper], arrival: Arrival) -> int:
-    """Store a batch in one write and queue what changed. Returns how many papers that is."""
-    offered = [(paper, _copy_of(paper), pack(paper)) for paper in arrivals]
+    """Store a batch in one write and queue what changed. Returns how many records that is."""
+    return sift(db, arrivals, arrival, lambda _: True).changed
+
+
+def sift(
+    db: Database, arrivals: Iterable[Paper], arrival: Arrival, is_wanted: Callable[[Paper], bool]
+) -> Outcome:
+    """Like `save`, but an unwanted paper is not stored, and removes its older copy.
+
+    A paper with curated links, or a notice that withdraws a stored paper, is always wanted.
+    """
+    notices_last = sorted(arrivals, key=lambda paper: bool(paper.retracts))
+    offers = [
+        _Offer(paper, _copy_of(paper), pack(paper), is_wanted(paper)) for paper in notices_last
+    ]
     with db.write() as connection:
-        stored = copies(connection, (paper.pmid for paper, _, _ in offered))
-        latest = dict(stored)
-        changed: dict[int, tuple[Paper, bytes]] = {}
-        for paper, copy, body in offered:
-            old = latest.get(paper.pmid)
-            if old is None or _supersedes(copy, old):
-                latest[paper.pmid] = copy
-                if old is None or old.digest != copy.digest:
-                    changed[paper.pmid] = paper, body
-        upsert(connection, papers, [c._asdict() for p, c in latest.items() if c != stored.get(p)])
-        upsert(connection, records, [{"pmid": p, "body": b} for p, (_, b) in changed.items()])
-        _queue(connection, [paper for paper, _ in changed.values()], stored, arrival)
-    return len(changed)
+        batch = _Batch(connection, offers)
+        for offer in offers:
+            batch.consider(offer)
+        batch.write(arrival)
+    batch.outcome.absent = {o.paper.pmid for o in offers if not batch.holds(o.paper.pmid)}
+    return batch.outcome
+
+
+class _Offer(NamedTuple):
+    paper: Paper
+    copy: Copy
+    body: bytes
+    wanted: bool
 
 
 def _copy_of(paper: Paper) -> Copy:
@@ -70,22 +100,75 @@ def _copy_of(paper: Paper) -> Copy:
     return Copy(paper.pmid, paper.version, paper.revised, paper.richness, digest)
 
 
-def _supersedes(new: Copy, old: Copy) -> bool:
-    if old.digest is None:
-        return new.revised > old.revised
-    return (new.richness, new.version, new.revised) >= (old.richness, old.version, old.revised)
+class _Batch:
+    """Weighs each offer against the latest copy, stored or offered, and then writes the result."""
 
+    def __init__(self, connection: Connection, offers: list[_Offer]) -> None:
+        self.connection = connection
+        self.outcome = Outcome()
+        named = {pmid for each in offers for pmid in (each.paper.pmid, *each.paper.retracts)}
+        self.stored = copies(connection, named)
+        self.latest = dict(self.stored)
+        self.curated = _curated(connection, (o.paper.pmid for o in offers if not o.wanted))
+        self.changed: dict[int, _Offer] = {}
+        self.notices: dict[int, tuple[int, ...]] = {}
 
-def _queue(
-    connection: Connection, changed: list[Paper], stored: dict[int, Copy], arrival: Arrival
-) -> None:
-    by_cause = defaultdict(list)
-    for paper in changed:
-        by_cause[_cause(paper, stored.get(paper.pmid), arrival)].append(paper.pmid)
-    notices = {p.pmid: p.retracts for p in changed if p.retracts or p.pmid in stored}
-    by_cause[Cause.REVISED] += _replace_retractions(connection, notices)
-    for cause, pmids in by_cause.items():
-        backlog.add(connection, pmids, cause, _PRIORITY[arrival])
+    def consider(self, offer: _Offer) -> None:
+        paper = offer.paper
+        old = self.latest.get(paper.pmid)
+        if old and not self._supersedes(offer, old):
+            self.outcome.kept += bool(old.digest)
+            self.outcome.outdated += not old.digest and offer.wanted
+            return
+        if paper.retracts or old:
+            self.notices[paper.pmid] = paper.retracts  # stored or not: its paper may come later
+        if offer.wanted or paper.pmid in self.curated or any(map(self.holds, paper.retracts)):
+            self._keep(offer, old)
+        elif old:
+            self.outcome.removed += bool(old.digest)
+            self.latest[paper.pmid] = offer.copy._replace(digest=None)
+            self.changed.pop(paper.pmid, None)
+
+    def holds(self, pmid: int) -> bool:
+        return pmid in self.latest and self.latest[pmid].digest is not None
+
+    def _keep(self, offer: _Offer, old: Copy | None) -> None:
+        self.outcome.kept += 1
+        self.latest[offer.paper.pmid] = offer.copy
+        if old is None or old.digest != offer.copy.digest:
+            self.outcome.changed += 1
+            self.changed[offer.paper.pmid] = offer
+
+    def _supersedes(self, offer: _Offer, old: Copy) -> bool:
+        new = offer.copy
+        if old.version == 0:
+            return new.revised > old.revised
+        if new.rank < old.rank:
+            return False
+        is_revision = new.rank > old.rank and new.richness >= old.richness
+        return is_revision or old.digest in (None, new.digest) or not self._loses(offer.paper)
+
+    def _loses(self, new: Paper) -> bool:
+        """Whether the latest copy has MeSH headings or an abstract that this one lacks."""
+        if new.headings and new.abstract:
+            return False
+        offer = self.changed.get(new.pmid)
+        old = offer.paper if offer else load(self.connection, [new.pmid])[new.pmid]
+        return bool((old.headings and not new.headings) or (old.abstract and not new.abstract))
+
+    def write(self, arrival: Arrival) -> None:
+        moved = [copy for pmid, copy in self.latest.items() if copy != self.stored.get(pmid)]
+        upsert(self.connection, papers, [copy._asdict() for copy in moved])
+        bodies = [{"pmid": pmid, "body": offer.body} for pmid, offer in self.changed.items()]
+        upsert(self.connection, records, bodies)
+        by_cause = defaultdict(list)
+        for pmid, offer in self.changed.items():
+            by_cause[_cause(offer.paper, self.stored.get(pmid), arrival)].append(pmid)
+        by_cause[Cause.REVISED] += _remove(self.connection, (c.pmid for c in moved if not c.digest))
+        affected = _replace_retractions(self.connection, self.notices)
+        by_cause[Cause.REVISED] += affected - self.changed.keys()
+        for cause, pmids in by_cause.items():
+            backlog.add(self.connection, pmids, cause, _PRIORITY[arrival])
 
 
 def _cause(paper: Paper, old: Copy | None, arrival: Arrival) -> Cause:
@@ -97,15 +180,30 @@ def _cause(paper: Paper, old: Copy | None, arrival: Arrival) -> Cause:
     return Cause.NEW if recent or arrival is Arrival.POLL else Cause.LOADED
 
 
-def _replace_retractions(connection: Connection, notices: dict[int, tuple[int, ...]]) -> list[int]:
-    """Record what each notice now withdraws. Returns the stored papers that this may affect."""
-    rows = [{"pmid": pmid, "notice": n} for n, pmids in notices.items() for pmid in set(pmids)]
-    affected = {row["pmid"] for row in rows}
+def _curated(connection: Connection, pmids: Iterable[int]) -> set[int]:
+    linked = curated_links.c.pmid
+    queries = (select(linked).where(linked.in_(some)) for some in chunked(pmids))
+    return {pmid for query in queries for pmid in connection.scalars(query)}
+
+
+def _remove(connection: Connection, pmids: Iterable[int]) -> list[int]:
+    """Returns those that were there."""
+    statements = (sql_delete(records).where(records.c.pmid.in_(some)) for some in chunked(pmids))
+    return [p for each in statements for p in connection.scalars(each.returning(records.c.pmid))]
+
+
+def _replace_retractions(connection: Connection, notices: dict[int, tuple[int, ...]]) -> set[int]:
+    """Record what each notice now withdraws. Returns the stored papers that this affects."""
+    new = {(pmid, notice) for notice, pmids in notices.items() for pmid in pmids}
+    old: set[tuple[int, int]] = set()
     for some in chunked(notices):
         outdated = sql_delete(retractions).where(retractions.c.notice.in_(some))
-        affected.update(connection.scalars(outdated.returning(retractions.c.pmid)))
-    upsert(connection, retractions, rows)
-    return [pmid for pmid, copy in copies(connection, affected).items() if copy.digest]
+        old.update(
+            (row.pmid, row.notice) for row in connection.execute(outdated.returning(retractions))
+        )
+    upsert(connection, retractions, [{"pmid": pmid, "notice": notice} for pmid, notice in new])
+    affected = copies(connection, {pmid for pmid, _ in old ^ new})
+    return {pmid for pmid, copy in affected.items() if copy.digest}
 
 
 def delete(db: Database, pmids: Iterable[int], revised: str | None = None) -> int:
@@ -113,17 +211,36 @@ def delete(db: Database, pmids: Iterable[int], revised: str | None = None) -> in
 
     Returns how many of them were stored.
     """
-    day = revised or date.today().isoformat()
     removed = 0
     for some in chunked(set(pmids)):
         with db.write() as connection:
-            gone = sql_delete(records).where(records.c.pmid.in_(some)).returning(records.c.pmid)
-            stored = list(connection.scalars(gone))
-            upsert(connection, papers, [Copy(pmid, 0, day, 0, None)._asdict() for pmid in some])
-            reinstated = _replace_retractions(connection, dict.fromkeys(stored, ()))
-            backlog.add(connection, stored + reinstated, Cause.REVISED, Priority.IMPORT)
-        removed += len(stored)
+            removed += _delete(connection, some, revised or date.today().isoformat())
     return removed
+
+
+def delete_as_of(db: Database, versions: Mapping[int, int], day: str) -> int:
+    """Like `delete`, for an update file, which may be old: a later revision or version stays.
+
+    `versions` holds the deleted version of each PMID, and `day` is empty if the file has no date.
+    """
+    removed = 0
+    for some in chunked(versions):
+        with db.write() as connection:
+            later = {
+                pmid
+                for pmid, copy in copies(connection, some).items()
+                if copy.version > versions[pmid] or (day and copy.revised > day)
+            }
+            removed += _delete(connection, set(some) - later, day or date.today().isoformat())
+    return removed
+
+
+def _delete(connection: Connection, pmids: Collection[int], day: str) -> int:
+    upsert(connection, papers, [Copy(pmid, 0, day, 0, None)._asdict() for pmid in pmids])
+    gone = _remove(connection, pmids)
+    reinstated = _replace_retractions(connection, dict.fromkeys(pmids, ()))
+    backlog.add(connection, [*gone, *reinstated], Cause.REVISED, Priority.IMPORT)
+    return len(gone)
 
 
 def copies(connection: Connection, pmids: Iterable[int]) -> dict[int, Copy]:
