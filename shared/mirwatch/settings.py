@@ -36,7 +36,12 @@ class Settings(BaseSettings):
         description="The base that `esearch.fcgi` and `efetch.fcgi` hang from.",
     )
     pubmed_query: str = Field(
-        '"MicroRNAs"[mh] OR microrna*[tiab] OR mirna*[tiab] OR mir[tiab] OR "let-7"[tiab]',
+        " OR ".join(
+            ['"MicroRNAs"[mh]', "microrna*[tiab]", "mirna*[tiab]", "mir[tiab]", "mirs[tiab]"]
+            + ['"micro RNA"[tiab]', '"micro RNAs"[tiab]', '"let-7"[tiab]', "let7*[tiab]"]
+            + [f'"let-7{letter}"[tiab]' for letter in "abcdefgi"]
+            + [f"mir{digit}*[tiab]" for digit in range(1, 10)]  # a wildcard needs four characters
+        ),
         description="Which papers to follow. Changing it starts a new backfill.",
     )
     poll: bool = Field(True, description="Whether the scheduler follows PubMed.")

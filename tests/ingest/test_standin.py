@@ -10,7 +10,6 @@ from Bio import Entrez
 from infra import demo_papers
 from infra.pubmed_standin import PubMed
 from mirwatch.records import Standing
-from mirwatch_ingest.files.entries import Deletion
 from mirwatch_ingest.files.pubmed_xml import read_xml
 from tests.ingest.following import KEY, Follower, standin
 
@@ -85,7 +84,7 @@ def test_only_an_update_file_tells_of_a_deletion(pubmed, tmp_path):
     assert pubmed.fetch([1]) == []
     with pubmed.write_update_file(tmp_path / "pubmed27n1300.xml.gz", [2]).open("rb") as file:
         paper, deletion = read_xml(file)
-    assert (paper.pmid, deletion) == (2, Deletion({1: 1}))
+    assert (paper.pmid, deletion.versions) == (2, {1: 1})
 
 
 def test_a_file_is_released_on_a_chosen_day(pubmed, tmp_path):
