@@ -12,6 +12,7 @@ import sys
 import tomllib
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -72,7 +73,7 @@ def processes(sources: Iterable[tuple[str, list[str]]]) -> list[Concept]:
     taken = {name_key(name) for name in USAGE["not_processes"].split(",")}
     names_of: dict[str, list[str]] = {}
     for process_id, names in sources:
-        for name in (spelling for name in names for spelling in spellings(name)):
+        for name in chain.from_iterable(map(spellings, names)):
             key = name_key(name)
             if key not in taken and "," not in name and len(key.split()) <= MAX_PROCESS_WORDS:
                 taken.add(key)

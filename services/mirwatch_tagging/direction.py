@@ -171,7 +171,8 @@ def _drop(words: list[str], unwanted: Container[str]) -> list[str]:
 
 def _is_object(lead: list[str]) -> bool:
     """Whether the subject is something else, as in "targets of miR-21 were reduced"."""
-    return len(lead) > 1 and lead[-1] in cues.PREPOSITIONS and lead[-2] not in cues.OWN
+    words = [word for word in lead[-4:] if word != "the"]
+    return len(words) > 1 and words[-1] in cues.PREPOSITIONS and words[-2] not in cues.OWN
 
 
 def _is_no_observation(setting: list[str]) -> bool:

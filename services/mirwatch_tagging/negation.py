@@ -45,16 +45,16 @@ _NO_FINDING = re.compile(
     re.IGNORECASE,
 )
 _VARIANT = re.compile(r"\brs\d|polymorphism|genotype|allele|carrier")
-_LONGEST_SENTENCE = 1000
+_LONGEST_SENTENCE = 1000  # characters; a longer one is a table or a list, and is not parsed
 
 
 def negated(sentences: Sentences, mirnas: BySentence, diseases: BySentence) -> set[str]:
     """The ids of the miRNAs and diseases that the paper names only to deny their tie."""
     denied: set[str] = set()
-    denials: list[Span] = []
+    denials: set[Span] = set()
     for index, clause in _doubtful_clauses(sentences, diseases):
         if objects := _denied_diseases(sentences.text, clause, diseases[index]):
-            denials.append(clause)
+            denials.add(clause)
             denied.update(mention.id for mention in objects + _within(clause, mirnas, index))
     return denied and denied - _affirmed(sentences, mirnas, diseases, denials)
 
@@ -70,9 +70,10 @@ def _doubtful_clauses(sentences: Sentences, diseases: BySentence) -> Iterator[tu
 
 def _clauses(sentences: Sentences, index: int) -> Iterator[Span]:
     start, end = sentences.spans[index]
-    for boundary in _CLAUSE_END.finditer(sentences.text, start, end):
-        yield start, boundary.start()
-        start = boundary.end()
+    if end - start <= _LONGEST_SENTENCE:
+        for boundary in _CLAUSE_END.finditer(sentences.text, start, end):
+            yield start, boundary.start()
+            start = boundary.end()
     yield start, end
 
 
@@ -95,18 +96,18 @@ def _denied_diseases(text: str, clause: Span, diseases: list[Mention]) -> list[M
 
 
 def _affirmed(
-    sentences: Sentences, mirnas: BySentence, diseases: BySentence, denials: list[Span]
+    sentences: Sentences, mirnas: BySentence, diseases: BySentence, denials: set[Span]
 ) -> set[str]:
     """The ids about which some other clause reports a finding."""
     affirmed: set[str] = set()
-    unnamed = False
+    first, unnamed = min(denials), False
     for index in range(len(sentences.spans)):
         for clause in _clauses(sentences, index):
             words = sentences.text[slice(*clause)]
             if clause not in denials and _FINDING.search(words) and not _NO_FINDING.search(words):
                 named = _within(clause, mirnas, index)
                 affirmed.update(mention.id for mention in named + _within(clause, diseases, index))
-                unnamed |= not named and clause > denials[0] and bool(_VARIANT.search(words))
+                unnamed |= not named and clause > first and bool(_VARIANT.search(words))
     if unnamed:  # "but the G allele raised the risk in smokers" may be about any of the miRNAs
         affirmed.update(mention.id for mentions in mirnas.values() for mention in mentions)
     return affirmed

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Self
 
 from mirwatch.tags import Mention, place
 from mirwatch.text import sentence_starts
@@ -17,17 +18,14 @@ class Sentences:
     spans: list[tuple[int, int]]
 
     @classmethod
-    def of(cls, text: str) -> "Sentences":
+    def of(cls, text: str) -> Self:
         starts = sentence_starts(text)
         return cls(text, starts, list(zip(starts, [*starts[1:], len(text)], strict=True)))
-
-    def index(self, offset: int) -> int:
-        return bisect_right(self.starts, offset) - 1
 
     def sort(self, mentions: Iterable[Mention]) -> BySentence:
         by_sentence: BySentence = {}
         for mention in mentions:
-            by_sentence.setdefault(self.index(mention.start), []).append(mention)
+            by_sentence.setdefault(bisect_right(self.starts, mention.start) - 1, []).append(mention)
         return by_sentence
 
 

@@ -30,7 +30,7 @@ from mirwatch_tagging.sentences import Sentences, places
 from mirwatch_tagging.species import of_species
 
 # Raise this with any change to the rules or to the table of concepts: stored papers are retagged.
-VERSION = 2
+VERSION = 3
 
 REVIEW_TYPES = frozenset({"Review", "Systematic Review", "Scoping Review", "Meta-Analysis"})
 _CLUSTER_GAP = 3  # characters between the two ends of a cluster's name, as in "17 ~ 92"

@@ -92,4 +92,4 @@ def sentence_starts(text: str) -> list[int]:
     title_end = text.find("\n")
     if title_end < 0:
         return [0]
-    return [0, *(match.end() for match in _SENTENCE_END.finditer(text, title_end))]
+    return [0, *map(re.Match.end, _SENTENCE_END.finditer(text.rstrip(), title_end))]

@@ -37,6 +37,7 @@ def test_a_level_reported_in_disease_is_a_direction(sentence, direction):
         "miR-21 downregulates PTEN in glioma.",
         "miR-21 downregulated PTEN in glioma tissues.",
         "miR-21 was shown to decrease PTEN in glioma.",
+        "A paralog of the miR-21 gene was reduced in glioma.",
         "Targets of miR-21 were reduced in glioma.",
         "miR-21 targets PTEN, which is reduced in glioma.",
         "miR-21 was not upregulated in glioma.",
