@@ -9,6 +9,11 @@ from mirwatch.store.database import Database
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
 
+# A developer's own settings must not reach the tests.
+for name in [name for name in os.environ if name.startswith(("MIRWATCH_", "NCBI_"))]:
+    if not name.startswith("MIRWATCH_TEST_"):
+        del os.environ[name]
+
 
 @pytest.fixture(scope="session")
 def data():
@@ -25,3 +30,21 @@ def db(tmp_path):
     database.prepare()
     yield database
     database.close()
+
+
+@pytest.fixture
+def library(tmp_path):
+    """An empty mirwatch."""
+    from tests.support.library import Library
+
+    with Library(tmp_path / "home") as library:
+        yield library
+
+
+@pytest.fixture(scope="session")
+def to_2013(data, tmp_path_factory):
+    """A mirwatch of the real papers up to 2013. Tests share it, so they must not change it."""
+    from tests.support.library import Library
+
+    with Library(tmp_path_factory.mktemp("to-2013")) as library:
+        yield library.load(data / "corpus" / "mirna-to-2013.xml.gz")

@@ -23,20 +23,20 @@ class Settings(BaseSettings):
         env_prefix="MIRWATCH_", env_ignore_empty=True, frozen=True, validate_by_name=True
     )
 
-    home: Path = Field(Path("~/.mirwatch"), description="The data folder.")
+    home: Path = Field(default=Path("~/.mirwatch"), description="The data folder.")
     database_url: SecretStr | None = Field(
-        None, description="A PostgreSQL or SQLite URL. Unset: SQLite in the data folder."
+        default=None, description="A PostgreSQL or SQLite URL. Unset: SQLite in the data folder."
     )
     redis_url: SecretStr | None = Field(
-        None, description="The broker. Unset: `mirwatch up` starts a private one."
+        default=None, description="The broker. Unset: `mirwatch up` starts a private one."
     )
 
     eutils_url: str = Field(
-        "https://eutils.ncbi.nlm.nih.gov/entrez/eutils",
+        default="https://eutils.ncbi.nlm.nih.gov/entrez/eutils",
         description="The base that `esearch.fcgi` and `efetch.fcgi` hang from.",
     )
     pubmed_query: str = Field(
-        " OR ".join(
+        default=" OR ".join(
             ['"MicroRNAs"[mh]', "microrna*[tiab]", "mirna*[tiab]", "mir[tiab]", "mirs[tiab]"]
             + ['"micro RNA"[tiab]', '"micro RNAs"[tiab]', '"let-7"[tiab]', "let7*[tiab]"]
             + [f'"let-7{letter}"[tiab]' for letter in "abcdefgi"]
@@ -44,49 +44,58 @@ class Settings(BaseSettings):
         ),
         description="Which papers to follow. Changing it starts a new backfill.",
     )
-    poll: bool = Field(True, description="Whether the scheduler follows PubMed.")
-    poll_seconds: float = Field(3600, gt=0, description="Seconds between polls of PubMed.")
+    poll: bool = Field(default=True, description="Whether the scheduler follows PubMed.")
+    poll_seconds: float = Field(default=3600, gt=0, description="Seconds between polls of PubMed.")
     ncbi_api_key: SecretStr | None = Field(
-        None,
+        default=None,
         validation_alias="NCBI_API_KEY",
         description="Raises NCBI's rate from 3 to 10 a second.",
     )
     ncbi_email: str = Field(
-        "", validation_alias="NCBI_EMAIL", description="Where NCBI can reach the operator."
+        default="", validation_alias="NCBI_EMAIL", description="Where NCBI can reach the operator."
     )
 
     species: str = Field(
-        "mammals",
+        default="mammals",
         description="Whose miRNAs count: `mammals`, `human`, or a miRBase code such as `ath`. "
         "Changing it retags every paper.",
     )
 
-    host: str = Field("127.0.0.1", description="The address that the web server listens on.")
-    port: int = Field(8420, ge=0, le=65535, description="The web server's port.")
-    web_workers: int = Field(2, ge=1, description="Web server processes.")
+    host: str = Field(
+        default="127.0.0.1", description="The address that the web server listens on."
+    )
+    port: int = Field(default=8420, ge=0, le=65535, description="The web server's port.")
+    web_workers: int = Field(default=2, ge=1, description="Web server processes.")
     allowed_hosts: Words = Field(
-        (), description="Host names, besides loopback's, by which users reach the server."
+        default=(), description="Host names, besides loopback's, by which users reach the server."
     )
     token: SecretStr | None = Field(
-        None, description="Needed to change anything. Unset: generated into the data folder."
+        default=None,
+        description="Needed to change anything. Unset: generated into the data folder.",
     )
-    url: str = Field("", description="A server for the command line to talk to.")
-    demo: bool = Field(False, description="Say on every page that the papers are invented.")
+    url: str = Field(default="", description="A server for the command line to talk to.")
+    demo: bool = Field(default=False, description="Say on every page that the papers are invented.")
 
-    job_seconds: float = Field(3600, gt=0, description="The longest that a job may run.")
+    job_seconds: float = Field(default=3600, gt=0, description="The longest that a job may run.")
     job_expiry_seconds: float = Field(
-        7 * 24 * 3600, gt=0, description="How long an ended job and its result are kept."
+        default=7 * 24 * 3600, gt=0, description="How long an ended job and its result are kept."
     )
-    max_queued_jobs: int = Field(1000, ge=1, description="Waiting jobs, per queue.")
+    max_queued_jobs: int = Field(default=1000, ge=1, description="Waiting jobs, per queue.")
     max_upload_bytes: int = Field(
-        1 << 30, ge=1, description="The largest file to import by upload."
+        default=1 << 30, ge=1, description="The largest file to import by upload."
     )
 
-    metrics_host: str = Field("127.0.0.1", description="Where workers export their metrics.")
-    metrics_port: int = Field(0, ge=0, le=65535, description="Their port; 0 picks a free one.")
-    log_format: Literal["text", "json"] = Field("text", description="`text` or `json` lines.")
+    metrics_host: str = Field(
+        default="127.0.0.1", description="Where workers export their metrics."
+    )
+    metrics_port: int = Field(
+        default=0, ge=0, le=65535, description="Their port; 0 picks a free one."
+    )
+    log_format: Literal["text", "json"] = Field(
+        default="text", description="`text` or `json` lines."
+    )
     log_level: Literal["debug", "info", "warning", "error"] = Field(
-        "info", description="`debug`, `info`, `warning` or `error`."
+        default="info", description="`debug`, `info`, `warning` or `error`."
     )
 
     def folder(self, *names: str) -> Path:

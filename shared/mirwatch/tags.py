@@ -13,6 +13,9 @@ from mirwatch.records import Standing
 
 Level = Literal["arm", "mirna", "family"]
 LEVELS: tuple[Level, ...] = ("arm", "mirna", "family")
+MirnaGrouping = Literal[Level, "mirbase_family"]  # the last is known only from miRBase's own files
+Panel = Literal["all", "nci20"]
+PANELS: tuple[Panel, ...] = ("all", "nci20")
 
 TITLE = 1
 LAST_PLACE = 31  # later sentences share this bit, so that a mask fits 32 bits
@@ -90,6 +93,7 @@ class Tags(Struct, frozen=True, kw_only=True, gc=False):
     year: int | None
     standing: Standing
     review: bool
+    indexed: bool = False  # it has MeSH headings
     text: str
     sentences: list[int]  # where each starts; the first is the title
     mirna_mentions: list[Mention]

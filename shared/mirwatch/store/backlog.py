@@ -128,7 +128,10 @@ def size(connection: Connection, *, queued_by: float | None = None) -> int:
 
 
 def oldest(connection: Connection) -> float | None:
-    return connection.scalar(select(func.min(untagged.c.queued_at)).where(_pending()))
+    first: float | None = connection.scalar(
+        select(func.min(untagged.c.queued_at)).where(_pending())
+    )
+    return first
 
 
 def set_aside(connection: Connection) -> dict[int, str]:

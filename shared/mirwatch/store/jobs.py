@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 import msgspec
 from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, update
 
-from mirwatch.errors import BusyError, NotFoundError
+from mirwatch.errors import BusyError
 from mirwatch.store.database import Database
 from mirwatch.store.leases import LEASE_SECONDS
 from mirwatch.store.schema import jobs
@@ -17,8 +17,9 @@ State: TypeAlias = Literal["queued", "running", "done", "failed", "cancelled"]
 Progress: TypeAlias = Callable[[float], None]  # takes the share done; raises to stop the work
 
 MAX_ATTEMPTS = 5
+OPEN_STATES: tuple[State, ...] = ("queued", "running")
 
-_open = jobs.c.state.in_(["queued", "running"])
+_open = jobs.c.state.in_(OPEN_STATES)
 
 
 class Job(NamedTuple):
@@ -53,18 +54,16 @@ def submit(db: Database, queue: str, query: str, params: object, *, max_queued: 
     return job
 
 
-def get(connection: Connection, job_id: str) -> Job:
-    row = (
-        job_id.isprintable() and connection.execute(select(jobs).where(jobs.c.id == job_id)).first()
-    )
-    if not row:
-        raise NotFoundError("There is no such job. It may have expired.")
-    return Job(*row)
+def get(connection: Connection, job_id: str) -> Job | None:
+    if not job_id.isprintable():  # PostgreSQL refuses a NUL
+        return None
+    row = connection.execute(select(jobs).where(jobs.c.id == job_id)).first()
+    return Job._make(row) if row else None
 
 
 def recent(connection: Connection, query: str, limit: int) -> list[Job]:
     newest = select(jobs).where(jobs.c.query == query).order_by(jobs.c.created_at.desc())
-    return [Job(*row) for row in connection.execute(newest.limit(limit))]
+    return [Job._make(row) for row in connection.execute(newest.limit(limit))]
 
 
 def counts(connection: Connection) -> dict[tuple[str, State], int]:
@@ -95,7 +94,7 @@ def claim(db: Database, queue: str) -> Job | None:
         row = connection.execute(
             taken.where(jobs.c.id == oldest.scalar_subquery()).returning(jobs)
         ).first()
-    return Job(*row) if row else None
+    return Job._make(row) if row else None
 
 
 def renew(connection: Connection, job: Job, **values: float) -> bool:
@@ -122,3 +121,7 @@ def _end(connection: Connection, which: ColumnElement[bool], **values: Any) -> N
 
 def expire(connection: Connection, ended_before: float) -> None:
     connection.execute(delete(jobs).where(~_open, jobs.c.ended_at < ended_before))
+
+
+def open_params(connection: Connection, queue: str) -> list[bytes]:
+    return list(connection.scalars(select(jobs.c.params).where(_open, jobs.c.queue == queue)))

@@ -18,7 +18,7 @@ metadata = MetaData()
 
 Id = BigInteger().with_variant(Integer, "sqlite")  # only INTEGER makes a key SQLite's row id
 
-# One row per PMID ever kept or deleted, saying how new its copy is, so that a replay cannot undo it.
+# One row per PMID ever kept or deleted, saying how new its copy is, so no replay can undo it.
 papers = Table(
     "papers",
     metadata,
@@ -96,7 +96,6 @@ snapshots = Table(
     metadata,
     Column("version", Id, primary_key=True, autoincrement=False),
     Column("as_of", Integer, primary_key=True, autoincrement=False),  # a year, or 0 for all
-    Column("published_at", Double, nullable=False),
     Column("manifest", LargeBinary, nullable=False),
 )
 

@@ -1,0 +1,3 @@
+from mirwatch_cli.main import cli
+
+cli(prog_name="mirwatch")

@@ -1,0 +1,3 @@
+"""The services that have workers."""
+
+SERVICES = ("ingest", "tagging", "modeling", "query")

@@ -1,0 +1,36 @@
+"""What a command works on: a remote server, or the data on this machine."""
+
+import os
+from typing import TYPE_CHECKING
+
+from mirwatch.settings import load_settings
+
+if TYPE_CHECKING:
+    from mirwatch.client import Client
+    from mirwatch.runtime import Runtime
+
+
+def remote() -> "Client | None":
+    settings = load_settings()
+    if not settings.url:
+        return None
+    from mirwatch.client import Client
+
+    return Client(settings.url)
+
+
+def local(service: str | None = None) -> "Runtime":
+    """With logging set up for `service`, if given; `cli` logs only what goes wrong."""
+    from mirwatch.runtime import runtime
+
+    if service:
+        from mirwatch import logs
+
+        logs.configure(load_settings(), service, level="warning" if service == "cli" else None)
+    return runtime()
+
+
+def use_one_blas_thread() -> None:
+    """For processes that scale by their number. It has effect only before NumPy is imported."""
+    for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
+        os.environ.setdefault(variable, "1")

@@ -1,0 +1,96 @@
+"""The next model, from the last one and the papers that came and went."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+
+from mirwatch.counting import assess, count_pairs, grouping
+from mirwatch.names.diseases import DiseaseVocabulary
+from mirwatch.snapshot.columns import Tally
+from mirwatch.snapshot.corpus import Corpus, LinkFilter
+from mirwatch.snapshot.model import Associations, Contents, Model, Segment
+from mirwatch.store.database import chunked
+from mirwatch.tags import LEVELS, PANELS, Level, Panel, Tags
+from mirwatch_modeling import lsi, segments
+from mirwatch_modeling.batches import Batch
+
+TagsLoader: TypeAlias = Callable[[list[int]], Mapping[int, Tags]]
+
+
+@dataclass
+class _Sums:
+    """The additive part of a model."""
+
+    pairs: dict[tuple[Level, Panel], Tally]
+    terms: Tally
+    limit: int  # the outlier limit under which `terms` is counted
+
+    def apply(self, batch: Batch, diseases: DiseaseVocabulary, sign: int) -> None:
+        papers = batch.corpus.papers
+        self.terms = self.terms.plus(
+            batch.count_terms(papers.counted & (papers.named < self.limit)), sign
+        )
+        for key, tally in _count_pairs(batch.corpus, diseases).items():
+            self.pairs[key] = self.pairs[key].plus(tally, sign)
+
+
+def build(
+    base: Model | None,
+    added: Sequence[int],
+    removed: Sequence[int],
+    load: TagsLoader,
+    diseases: DiseaseVocabulary,
+) -> tuple[Contents, list[Segment]]:
+    """Only the papers that changed, given by their tags ids, are read and counted."""
+    nothing = Batch.of({})
+    if base:
+        tables = base.contents.associations
+        pairs = {(level, p): tables[level][p].tally for level in LEVELS for p in PANELS}
+        sums = _Sums(pairs, base.lsi.tally, base.lsi.outlier_limit)
+    else:
+        no_terms = nothing.count_terms(np.empty(0, bool))
+        sums = _Sums(_count_pairs(nothing.corpus, diseases), no_terms, lsi.LOWEST_OUTLIER_LIMIT)
+    parts, index = ([base.corpus], list(base.segments)) if base else ([nothing.corpus], [])
+
+    for batch in _batches(removed, load):
+        sums.apply(batch, diseases, -1)
+    for batch in _batches(added, load):
+        sums.apply(batch, diseases, +1)
+        parts.append(batch.corpus)
+        index.append(batch.segment)
+    corpus = Corpus.join(parts, without=removed)
+    _move_outlier_limit(sums, corpus, load)
+
+    index = segments.compact(index, corpus.papers.tags_id)
+    associations: dict[str, dict[str, Associations]] = {
+        level: {panel: assess(sums.pairs[level, panel]) for panel in PANELS} for level in LEVELS
+    }
+    rows = segments.locate(index, corpus.papers.tags_id)
+    return Contents(corpus, associations, lsi.fit(sums.terms, sums.limit), rows), index
+
+
+def _batches(tags_ids: Iterable[int], load: TagsLoader) -> Iterator[Batch]:
+    return (Batch.of(load(some)) for some in chunked(tags_ids, segments.SEGMENT_PAPERS))
+
+
+def _count_pairs(corpus: Corpus, diseases: DiseaseVocabulary) -> dict[tuple[Level, Panel], Tally]:
+    return {
+        (level, panel): count_pairs(
+            corpus, corpus.mirnas.at(level), grouping(diseases, panel), LinkFilter()
+        )
+        for level in LEVELS
+        for panel in PANELS
+    }
+
+
+def _move_outlier_limit(sums: _Sums, corpus: Corpus, load: TagsLoader) -> None:
+    """Recount only the papers that lie between the old limit and the new."""
+    papers = corpus.papers
+    limit = lsi.outlier_limit(papers)
+    crossed = papers.counted & ((papers.named < limit) != (papers.named < sums.limit))
+    for batch in _batches(papers.tags_id[crossed].tolist(), load):
+        terms = batch.count_terms(batch.corpus.papers.counted)
+        sums.terms = sums.terms.plus(terms, 1 if limit > sums.limit else -1)
+    sums.limit = limit

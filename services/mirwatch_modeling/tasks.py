@@ -1,0 +1,7 @@
+"""What a modeling worker does when it is woken."""
+
+from mirwatch.messages import Task
+from mirwatch.worker import Duty
+from mirwatch_modeling.publishing import refresh
+
+DUTIES = [Duty(Task.REFRESH, refresh)]

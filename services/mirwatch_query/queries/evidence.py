@@ -1,0 +1,158 @@
+"""Papers are chosen from the model's own links, so that they agree with its counts."""
+
+from dataclasses import dataclass, fields
+from typing import get_args
+
+import numpy as np
+
+from mirwatch import quoting
+from mirwatch.api.base import StrengthName
+from mirwatch.api.queries.evidence import Evidence, EvidenceRow
+from mirwatch.errors import BadInputError
+from mirwatch.records import Standing
+from mirwatch.snapshot.columns import Array, Coded, run_starts
+from mirwatch.snapshot.corpus import Corpus, Table
+from mirwatch.tags import Direction, Origin, Tags
+from mirwatch.text import terms
+from mirwatch_query import lookup, matching
+from mirwatch_query.context import Context, Found
+
+NO_DISEASE = -1  # in place of a strength
+STRENGTH_NAMES: tuple[StrengthName, ...] = get_args(StrengthName)
+
+
+@dataclass(frozen=True, eq=False)
+class Units(Table):
+    """One row per miRNA in a paper."""
+
+    paper: Array
+    mirna: Array
+    strength: Array
+    direction: Array
+
+
+def answer(context: Context, params: Evidence) -> Found[EvidenceRow]:
+    if not (params.mirna or params.disease or params.term or params.pmid):
+        raise BadInputError("Give a miRNA, a disease, a term or a PMID.")
+    corpus = context.model.corpus
+    column = lookup.mirna_column(context, params.level)
+    names = {lookup.mirna(context, text, params.level) for text in params.mirna}
+    disease = params.disease and lookup.disease(context, params.disease, params.panel)
+    mesh_ids = lookup.descriptors(context, disease) if disease else frozenset()
+
+    wanted = _wanted_papers(context, params)
+    if names:
+        links = column.rows_of(names)
+        links = links[wanted[corpus.mirnas.paper[links]]]
+    else:
+        links = np.flatnonzero(wanted[corpus.mirnas.paper])
+    units = _units(corpus, column, links, _strengths(corpus, links, mesh_ids, params))
+    units = units.take(_passing(units, params, len(names), bool(disease)))
+    best = units.take(_ranked(corpus, units, params.order)[: params.limit or None])
+
+    tagged = context.tags(best.paper.tolist())
+    focus = quoting.Focus(mesh_ids, frozenset(w for phrase in params.term for w in terms(phrase)))
+    rows = []
+    for paper, code, strength, direction in zip(
+        *(getattr(best, each.name).tolist() for each in fields(best)), strict=True
+    ):
+        first, end = corpus.mirnas.bounds(np.array(paper))
+        own = np.flatnonzero(column.codes[first:end] == code).tolist()
+        rows.append(_row(tagged[paper], column.names.all[code], own, strength, direction, focus))
+    return Found(rows, len(units))
+
+
+def _wanted_papers(context: Context, params: Evidence) -> Array:
+    papers = context.model.corpus.papers
+    wanted: Array = papers.counted | papers.retracted
+    wanted &= lookup.link_filter(params.strength, params.source).papers(context.model.corpus)
+    if params.pmid:
+        wanted &= papers.pmid == params.pmid
+    if params.year_from or params.year_to:
+        wanted &= (papers.year >= (params.year_from or 1)) & (
+            papers.year <= (params.year_to or 9999)
+        )
+    if params.kind != "any":
+        wanted &= papers.review == (params.kind == "review")
+    if params.retracted is not None:
+        wanted &= papers.retracted == params.retracted
+    for phrase in params.term:
+        if not (words := terms(phrase)):
+            raise BadInputError(f'"{phrase[:100]}" has only words too common to search for.')
+        found, sentences = matching.papers_with_words(context.model, words)
+        if not len(found := found[sentences != 0]):
+            context.note(f'No paper says "{phrase[:100]}".')
+        wanted &= np.bincount(found, minlength=len(wanted)).astype(bool)
+        if not wanted.any():
+            break
+    return wanted
+
+
+def _strengths(corpus: Corpus, links: Array, mesh_ids: frozenset[str], params: Evidence) -> Array:
+    """Each link's strongest tie to any of the diseases."""
+    strongest = np.full(len(corpus.mirnas), NO_DISEASE, np.int8)
+    if mesh_ids:
+        rows = corpus.diseases.mesh_id.rows_of(mesh_ids)
+        rows = rows[np.isin(corpus.diseases.paper[rows], corpus.mirnas.paper[links], kind="table")]
+        chosen = lookup.link_filter(params.strength, params.source, negated=params.negated)
+        mirnas, diseases = chosen.pairs(corpus, rows)
+        np.maximum.at(strongest, mirnas, corpus.strengths(mirnas, diseases).astype(np.int8))
+    return strongest[links]
+
+
+def _units(corpus: Corpus, column: Coded, links: Array, strengths: Array) -> Units:
+    keys = corpus.mirnas.paper[links].astype(np.int64) << 32 | column.codes[links]
+    order = np.argsort(keys, kind="stable")
+    first = run_starts(keys[order])
+    return Units(
+        paper=corpus.mirnas.paper[links[order[first]]],
+        mirna=column.codes[links[order[first]]],
+        strength=np.maximum.reduceat(strengths[order], first),
+        direction=np.sign(np.add.reduceat(corpus.mirnas.direction[links[order]], first)),
+    )
+
+
+def _passing(units: Units, params: Evidence, mirnas: int, needs_disease: bool) -> Array:
+    passes = units.strength != NO_DISEASE if needs_disease else np.ones(len(units), bool)
+    if params.direction:
+        passes &= units.direction == Direction[params.direction.upper()].value
+    if params.shared and mirnas:
+        passes &= np.bincount(units.paper, passes)[units.paper] == mirnas
+    return np.flatnonzero(passes)
+
+
+def _ranked(corpus: Corpus, units: Units, order: str) -> Array:
+    papers = corpus.papers
+    newest = (-units.paper, -papers.year[units.paper])
+    best = (
+        np.minimum(papers.named[units.paper], 3),  # a paper on one miRNA says more about it
+        units.direction == 0,
+        -units.strength,
+    )
+    return np.lexsort((*newest, *(best if order == "best" else ()), papers.retracted[units.paper]))
+
+
+def _row(
+    tags: Tags, name: str, own: list[int], strength: int, direction: int, focus: quoting.Focus
+) -> EvidenceRow:
+    links = [tags.mirnas[index] for index in own]
+    denials = [each.negated for each in tags.diseases if each.mesh_id in focus.mesh_ids]
+    sentence, highlights = quoting.quote(tags, links, focus)
+    return {
+        "pmid": tags.pmid,
+        "year": tags.year,
+        "title": tags.title,
+        "mirna": name,
+        "arms": sorted(link.arm for link in links if link.arm != link.mirna),
+        "sentence": sentence,
+        "highlights": highlights,
+        "direction": (None, "up", "down")[direction],
+        "strength": None if strength == NO_DISEASE else STRENGTH_NAMES[strength],
+        "origin": [
+            str(each.name).lower() for each in Origin if any(x.origin & each for x in links)
+        ],
+        "negated": all(link.negated for link in links) or (bool(denials) and all(denials)),
+        "review": tags.review,
+        "concern": tags.standing is Standing.CONCERN,
+        "retracted": tags.standing is Standing.RETRACTED,
+    }

@@ -1,0 +1,24 @@
+"""What a query worker does when it is woken."""
+
+from functools import partial
+
+import msgspec
+
+from mirwatch import jobs
+from mirwatch.api import catalog
+from mirwatch.messages import Task
+from mirwatch.runtime import Runtime
+from mirwatch.store.jobs import Job, Progress
+from mirwatch.worker import Duty
+from mirwatch_query.answering import answer
+
+
+def run_job(task: Task, runtime: Runtime) -> bool:
+    def work(job: Job, progress: Progress) -> object:
+        params = catalog.find(job.query).parse(msgspec.json.decode(job.params))
+        return answer(runtime, params, progress)
+
+    return jobs.run_next(runtime, task, work)
+
+
+DUTIES = [Duty(task, partial(run_job, task)) for task in (Task.QUICK_JOBS, Task.HEAVY_JOBS)]

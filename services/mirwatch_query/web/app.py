@@ -1,0 +1,74 @@
+"""Putting the Flask application together."""
+
+import time
+
+import structlog
+from flask import Flask, Response, g, render_template, request
+from sqlalchemy.exc import OperationalError
+from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
+
+from mirwatch import metrics
+from mirwatch.errors import MirwatchError, UnavailableError
+from mirwatch.runtime import Runtime
+from mirwatch_query.web import access, api, health, job_routes, openapi, pages
+from mirwatch_query.web.plumbing import json_response
+
+MAX_BODY_BYTES = 16 << 20
+
+log = structlog.get_logger()
+
+
+def create_app(runtime: Runtime) -> Flask:
+    app = Flask(__name__)
+    app.config.update(MAX_CONTENT_LENGTH=MAX_BODY_BYTES, MAX_FORM_MEMORY_SIZE=MAX_BODY_BYTES)
+    app.extensions["mirwatch"] = runtime
+    app.before_request(_start_clock)
+    app.after_request(_stop_clock)
+    access.guard(app, runtime.settings)
+    app.register_error_handler(Exception, _explain)
+    for part in (api, job_routes, openapi, health, pages):
+        app.register_blueprint(part.blueprint)
+    return app
+
+
+def _start_clock() -> None:
+    g.started = time.perf_counter()
+
+
+def _stop_clock(response: Response) -> Response:
+    """Labelled by route, never by address: an address can hold a secret or a user's list."""
+    rule = request.url_rule
+    labels = (rule.rule, request.method) if rule else ("unmatched", "")
+    seconds = time.perf_counter() - g.started
+    metrics.HTTP_SECONDS.labels(*labels, response.status_code).observe(seconds)
+    return response
+
+
+def _explain(error: Exception) -> Response:
+    """Every error has one shape in the API, and one page elsewhere."""
+    status, code, message = _describe(error)
+    if request.path.startswith("/api/") or not request.accept_mimetypes.accept_html:
+        response = json_response({"error": {"code": code, "message": message}}, status)
+    else:
+        response = Response(render_template("error.html", code=code, message=message), status)
+    if isinstance(error, HTTPException):
+        response.headers.extend(h for h in error.get_headers() if h[0] != "Content-Type")
+    if status == 401:
+        response.headers["WWW-Authenticate"] = "Bearer"
+    return response
+
+
+def _describe(error: Exception) -> tuple[int, str, str]:
+    match error:
+        case MirwatchError():
+            return error.status, error.code, str(error)
+        case RequestEntityTooLarge():
+            limit = request.max_content_length
+            return 413, "too_large", f"The request is larger than the limit of {limit:,} bytes."
+        case HTTPException():
+            return error.code or 500, error.name.lower().replace(" ", "_"), str(error.description)
+        case OperationalError():
+            log.warning("the database failed", cause=str(error.orig))
+            return _describe(UnavailableError("The database is not answering. Try again shortly."))
+    log.error("request failed", route=request.endpoint, exc_info=error)
+    return 500, "error", "The request failed. The server's log has the cause."

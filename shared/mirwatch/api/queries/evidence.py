@@ -1,0 +1,76 @@
+from dataclasses import KW_ONLY
+from typing import Annotated, Literal
+
+from typing_extensions import TypedDict
+
+from mirwatch.api.base import (
+    LinkSource,
+    Many,
+    MinStrength,
+    Params,
+    Pmid,
+    StrengthName,
+    Text,
+    Year,
+    described,
+    parameters,
+)
+from mirwatch.tags import MirnaGrouping, Panel
+
+
+class Highlight(TypedDict):
+    kind: Literal["mirna", "disease", "term"]
+    start: int  # within the sentence
+    end: int
+
+
+class EvidenceRow(TypedDict):
+    pmid: int
+    year: int | None
+    title: str
+    mirna: str
+    arms: list[str]  # those that the paper spells out
+    sentence: str
+    highlights: list[Highlight]
+    direction: Literal["up", "down"] | None
+    strength: StrengthName | None  # of its link to the disease asked for
+    origin: list[str]
+    negated: bool
+    review: bool
+    concern: bool
+    retracted: bool
+
+
+@parameters
+class Evidence(Params[EvidenceRow]):
+    """List the papers behind a count, each with its best sentence. Retracted ones come last."""
+
+    columns = ("pmid", "year", "mirna", "direction", "retracted", "sentence")
+
+    mirna: Annotated[Many[Text], described("Papers on any of these miRNAs.")] = ()
+    _: KW_ONLY
+    disease: Annotated[Text | None, described("A disease, with its descendants.")] = None
+    term: Annotated[Many[Text], described("Words or phrases that must all occur.")] = ()
+    pmid: Annotated[Pmid | None, described("One paper.")] = None
+    shared: Annotated[bool, described("Only papers on all of the miRNAs.")] = False
+    level: Annotated[
+        MirnaGrouping,
+        described("How finely miRNAs are told apart."),
+    ] = "mirna"
+    panel: Annotated[Panel, described("With `nci20`, the disease is one of its cancers.")] = "all"
+    strength: MinStrength = "member"
+    source: LinkSource = "any"
+    direction: Annotated[Literal["up", "down"] | None, described("Only this direction.")] = None
+    year_from: Annotated[Year | None, described("The first year.")] = None
+    year_to: Annotated[Year | None, described("The last year.")] = None
+    kind: Annotated[Literal["any", "research", "review"], described("The kind of paper.")] = "any"
+    retracted: Annotated[
+        bool | None, described("Only retracted papers, or none of them. Unset: both.")
+    ] = None
+    negated: Annotated[bool, described("Also list papers that deny the link.")] = False
+    order: Annotated[
+        Literal["best", "newest"], described("`best` puts the strongest links first.")
+    ] = "best"
+
+
+QUERY = Evidence

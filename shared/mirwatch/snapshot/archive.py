@@ -1,0 +1,143 @@
+"""Where snapshots' files live, and how readers keep up with the newest.
+
+With SQLite every service is on one machine, so the files lie beside the database. With PostgreSQL
+they travel through the database, and the folder is a cache.
+"""
+
+import secrets
+import threading
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+import msgspec
+from sqlalchemy.exc import DBAPIError
+
+from mirwatch.errors import NotFoundError, UnavailableError
+from mirwatch.snapshot import parts
+from mirwatch.snapshot.model import Contents, Model, Segment
+from mirwatch.store import blobs, manifests
+from mirwatch.store.database import Database
+from mirwatch.store.manifests import FORMAT, SWAP_SECONDS, Manifest, Part
+
+BLOBS = "snapshot/"
+
+
+class DamagedSnapshotError(UnavailableError):
+    pass
+
+
+class Archive:
+    def __init__(self, db: Database, folder: Path) -> None:
+        self.db = db
+        self.folder = folder
+        self._model: Model | None = None
+        self._checked_at = float("-inf")
+        self._swapping = threading.Lock()
+
+    def current(self) -> Model | None:
+        """The newest model that opens. While the database is away, the last one seen."""
+        if time.monotonic() - self._checked_at > SWAP_SECONDS:
+            with self._swapping:
+                if (now := time.monotonic()) - self._checked_at > SWAP_SECONDS:
+                    self._checked_at = now + self._swap()
+        return self._model
+
+    def _swap(self) -> float:
+        """Returns how many seconds longer than usual to wait before looking again."""
+        try:
+            with self.db.read() as connection:
+                published = manifests.versions(connection)
+            for manifest in published:
+                if self._model and manifest == self._model.manifest:
+                    break
+                if self._try(manifest):
+                    break
+            return 0
+        except (DBAPIError, OSError):
+            if self._model is None:
+                raise
+            return 5
+
+    def _try(self, manifest: Manifest) -> bool:
+        with self.db.read() as connection:
+            if not manifests.is_usable(connection, manifest):
+                return False
+        try:
+            self._model = self.open(manifest, beside=self._model)
+        except DamagedSnapshotError:
+            with self.db.write() as connection:
+                manifests.report_damage(connection, manifest.version)
+            return False
+        if not self.db.file:
+            self.tidy_folder()
+        return True
+
+    def open(self, manifest: Manifest, *, beside: Model | None = None) -> Model:
+        """Check and map a snapshot, sharing the segments that an open model already has."""
+        if manifest.format != FORMAT:
+            raise DamagedSnapshotError(f"Model {manifest.version} is in another format.")
+        known = dict(zip(beside.manifest.parts[1:], beside.segments, strict=True)) if beside else {}
+        first, *rest = manifest.parts
+        try:
+            contents = parts.read(self._checked(first), Contents)
+            segments = [known.get(p) or parts.read(self._checked(p), Segment) for p in rest]
+        except (FileNotFoundError, NotFoundError) as error:
+            raise DamagedSnapshotError(f"Model {manifest.version} has lost a file.") from error
+        return Model(manifest, contents, segments)
+
+    def _checked(self, part: Part) -> Path:
+        path = self.folder / part.name
+        if path.exists() and parts.describe(path) == part:
+            return path
+        if not self.db.file:
+            with parts.replacing(path) as file:
+                blobs.copy(self.db, BLOBS + part.name, file)
+            if parts.describe(path) == part:
+                return path
+        raise DamagedSnapshotError(f"The model's file {part.name} is damaged or missing.")
+
+    def save(self, model: Model, *, beside: Model | None = None) -> Manifest:
+        """Write the files that `beside` does not already have. Returns the manifest to publish."""
+        known = dict(zip(beside.segments, beside.manifest.parts[1:], strict=True)) if beside else {}
+        version = model.manifest.version
+        written: list[Part] = []
+
+        def write(value: object) -> Part:
+            path = self.folder / f"{version}-{secrets.token_hex(8)}"
+            written.append(parts.write(path, value))
+            if not self.db.file:
+                with path.open("rb") as file:
+                    blobs.put(self.db, BLOBS + path.name, file)
+            return written[-1]
+
+        try:
+            saved = (write(model.contents), *(known.get(s) or write(s) for s in model.segments))
+        except BaseException:
+            self._remove([part.name for part in written])
+            raise
+        return msgspec.structs.replace(model.manifest, parts=saved)
+
+    def tidy(self) -> None:
+        """Remove the files of snapshots that were dropped or never published."""
+        self.tidy_folder()
+        with self.db.read() as connection:
+            stored = blobs.names(connection, BLOBS, before=time.time())
+        if unused := self._unused([name.removeprefix(BLOBS) for name in stored]):
+            with self.db.write() as connection:
+                blobs.delete(connection, *(BLOBS + name for name in unused))
+
+    def tidy_folder(self) -> None:
+        self._remove(self._unused([path.name for path in self.folder.glob("[0-9]*-*")]))
+
+    def _unused(self, names: Sequence[str]) -> list[str]:
+        """Files named for the newest version or a later one may be about to be published."""
+        with self.db.read() as connection:
+            published = manifests.every(connection)
+        used = {part.name for manifest in published for part in manifest.parts}
+        newest = published[0].version if published else 0
+        return [n for n in names if n not in used and int(n.partition("-")[0]) < newest]
+
+    def _remove(self, names: Sequence[str]) -> None:
+        for name in names:
+            (self.folder / name).unlink(missing_ok=True)
