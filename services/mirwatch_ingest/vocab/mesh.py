@@ -1,8 +1,6 @@
 """Read NLM's MeSH descriptor file, descYYYY.xml or descYYYY.gz."""
 
-import gzip
 import re
-import zlib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -13,7 +11,11 @@ from mirwatch.errors import BadInputError
 from mirwatch.names import disease_table as table
 from mirwatch.names.disease_words import key_of
 from mirwatch.names.diseases import DiseaseVocabulary
+from mirwatch_ingest.files import streams
 
+_HEAD_BYTES = 1024
+_SUPPLEMENT = "SupplementalRecord"
+_HTML = re.compile(rb"<(?:!doctype )?html\b", re.IGNORECASE)
 _DESCRIPTOR_ID = re.compile(r"D\d{6,9}")
 
 
@@ -27,7 +29,7 @@ def read_mesh(path: Path) -> DiseaseVocabulary:
     """The file's diseases laid over the bundled ones, so that a partial file loses nothing."""
     try:
         records = dict(_diseases(path))
-    except (etree.XMLSyntaxError, EOFError, zlib.error, gzip.BadGzipFile) as error:
+    except etree.XMLSyntaxError as error:
         raise BadInputError(f"{path.name} is cut off or is not MeSH XML: {error}") from error
     except OSError as error:
         raise BadInputError(f"Cannot read {path}: {error.strerror}.") from error
@@ -50,18 +52,24 @@ def _diseases(path: Path) -> Iterator[tuple[str, _Record]]:
 
 
 def _descriptor_elements(path: Path) -> Iterator[etree._Element]:
+    parser = etree.XMLPullParser(tag=("DescriptorRecord", _SUPPLEMENT), resolve_entities=False)
+    for block in _blocks(path):
+        parser.feed(block)
+        for _, element in parser.read_events():
+            if element.tag == _SUPPLEMENT:
+                raise BadInputError(f"{path.name} holds supplementary concepts; give descYYYY.")
+            yield element
+            element.clear()
+    parser.close()
+
+
+def _blocks(path: Path) -> Iterator[bytes]:
     with path.open("rb") as file:
-        stream = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(b"\x1f\x8b") else file
-        tags = ("DescriptorRecord", "SupplementalRecord", "{*}html", "HTML")
-        for event, element in etree.iterparse(
-            stream, events=("start", "end"), tag=tags, resolve_entities=False
-        ):
-            if element.tag != "DescriptorRecord":
-                found = "supplementary concepts" if element.tag == tags[1] else "an HTML page"
-                raise BadInputError(f"{path.name} holds {found}, not MeSH descriptors (descYYYY).")
-            if event == "end":
-                yield element
-                element.clear()
+        head, rest = streams.take(streams.read_blocks(file), _HEAD_BYTES)
+        if _HTML.search(head[:_HEAD_BYTES]):
+            raise BadInputError(f"{path.name} is an HTML page, not MeSH's descriptor file.")
+        yield head.lstrip()
+        yield from rest
 
 
 def _texts(element: etree._Element, path: str) -> list[str]:

@@ -17,6 +17,8 @@ class Lexicon:
         self._names = names
 
     def named(self, name: str) -> str | None:
+        if mesh_id := self._headings.get(name.lower()):
+            return self._counted(mesh_id) or None
         key = key_of(name)
         return (self._usual_keys[key] if key in self._usual_keys else self.keys.get(key)) or None
 
@@ -44,7 +46,10 @@ class Lexicon:
         terms: dict[str, str] = {}
         for _, term, id_ in first + [entry for entry in hits if f" {start}" in entry[0]]:
             terms.setdefault(id_, term)
-        return [(term, id_) for id_, term in terms.items()][:limit]
+        return [
+            (name if fold(name := self._names[id_]).startswith(start) else term, id_)
+            for id_, term in list(terms.items())[:limit]
+        ]
 
     @cached_property
     def abbreviations(self) -> dict[str, str]:
@@ -78,10 +83,14 @@ class Lexicon:
 
     @cached_property
     def _named_keys(self) -> dict[str, str]:
-        keys = {key_of(term): id_ for term, id_ in self._entry_terms()} | self._usual_keys
+        keys = {key: id_ for key, _, id_ in self._entry_terms} | self._usual_keys
         for reword in (_with_other_head, _in_other_order):
             keys = {other: id_ for key, id_ in keys.items() for other in reword(key)} | keys
         return keys
+
+    @cached_property
+    def _headings(self) -> dict[str, str]:
+        return {row.name.lower(): id_ for id_, row in self._descriptors.items()}
 
     @cached_property
     def _usual_keys(self) -> dict[str, str]:
@@ -100,22 +109,27 @@ class Lexicon:
 
     @cached_property
     def _listed(self) -> list[tuple[str, str, str]]:
-        """(folded term, term, id), the usual names first and then the shortest."""
+        """(folded term, term, id): the diseases that we have more names for, then the shortest."""
         usual = [*self._added("synonym"), *self._added("abbreviation"), *self._added("typed")]
-        headings = [(name, id_) for id_, name in self._names.items()]
-        return [
-            (" ".join(fold(term).split()), term, id_)
-            for group in (usual + headings, self._entry_terms())
-            for term, id_ in sorted(group, key=lambda entry: len(entry[0]))
-            if id_
-        ]
+        familiar = {id_ for _, id_ in usual}
+        terms = usual + [(name, id_) for id_, name in self._names.items()]
+        terms += [(term, id_) for _, term, id_ in self._entry_terms if id_]
+        terms.sort(key=lambda entry: (entry[1] not in familiar, len(entry[0])))
+        return [(" ".join(fold(term).split()), term, id_) for term, id_ in terms]
 
     def _counted(self, mesh_id: str) -> str:
         return mesh_id if mesh_id in self._names else NOT_A_DISEASE
 
-    def _entry_terms(self) -> list[tuple[str, str]]:
-        rows = self._descriptors.values()
-        return [(term, self._counted(row.id)) for row in rows for term in split(row.terms)]
+    @cached_property
+    def _entry_terms(self) -> list[tuple[str, str, str]]:
+        """(key, term, id)"""
+        dropped = set(map(key_of, additions("drop")[""]))
+        return [
+            (key, term, self._counted(row.id))
+            for row in self._descriptors.values()
+            for term in split(row.terms)
+            if (key := key_of(term)) not in dropped
+        ]
 
     def _added(self, kind: str) -> list[tuple[str, str]]:
         rows = additions(kind).items()

@@ -63,7 +63,7 @@ def unpack(packed: bytes) -> dict[str, Descriptor]:
 @cache
 def additions(kind: str) -> dict[str, list[str]]:
     """Our own synonyms, abbreviations, parents or exclusions, by descriptor."""
-    found = defaultdict(list)
+    found: dict[str, list[str]] = defaultdict(list)
     for row_kind, mesh_id, _name, *values in _rows(ADDITIONS.read_text(encoding="utf-8")):
         if row_kind == kind:
             found[mesh_id] += split("".join(values))

@@ -5,44 +5,47 @@ is not, so few words of a text start a walk. Names that share an ending share a 
 "breast and ovarian cancer" is completed.
 """
 
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 from mirwatch.names.disease_table import additions
 from mirwatch.names.disease_words import key_of, standard
 from mirwatch.names.diseases import DiseaseVocabulary
 
+Ids = tuple[str, ...]
 
-class Node(dict[str, "Node"]):
-    """The words that may come before. `ids` is None mid-name, and empty for a false friend."""
-
-    __slots__ = ("abbreviations", "ids")
-
-    def __init__(self) -> None:
-        self.ids: tuple[str, ...] | None = None
-        self.abbreviations: tuple[str, ...] = ()  # those whose last word this is
-
-    def __bool__(self) -> bool:
-        return True
+_REMEMBERED_WORDS = 100_000
 
 
-class Trie:
+@dataclass(slots=True)
+class Node:
+    """An ending of one or more names. `ids` is None mid-name, and empty for a false friend."""
+
+    before: dict[str, "Node"] = field(default_factory=dict)
+    ids: Ids | None = None
+    abbreviations: tuple[str, ...] = ()  # those whose last word this is
+
+
+class Trie(dict[str, Node | None]):
+    """Gives the node of any folded word that ends a name, remembering the words it has seen."""
+
     def __init__(self, vocabulary: DiseaseVocabulary) -> None:
         self._root = Node()
         for key, ids in _meanings(vocabulary).items():
-            self._add(key).ids = ids
+            self._add(key.split()).ids = ids
         for short in vocabulary.lexicon.abbreviations:
-            self._add(key_of(short).split()[-1]).abbreviations += (short,)
-        self.ending = lru_cache(maxsize=1 << 16)(self._ending)
+            self._add(key_of(short).split()[-1:]).abbreviations += (short,)
 
-    def _ending(self, word: str) -> Node | None:
-        return self._root.get(standard.__wrapped__(word))
+    def __missing__(self, word: str) -> Node | None:
+        if len(self) > _REMEMBERED_WORDS:
+            self.clear()
+        node = self[word] = self._root.before.get(standard(word))
+        return node
 
-    def _add(self, key: str) -> Node:
+    def _add(self, words: list[str]) -> Node:
         node = self._root
-        for word in reversed(key.split()):
-            if word not in node:
-                node[word] = Node()
-            node = node[word]
+        for word in reversed(words):
+            node = node.before.get(word) or node.before.setdefault(word, Node())
         return node
 
 
@@ -51,9 +54,9 @@ def trie_of(vocabulary: DiseaseVocabulary) -> Trie:
     return Trie(vocabulary)
 
 
-def _meanings(vocabulary: DiseaseVocabulary) -> dict[str, tuple[str, ...]]:
+def _meanings(vocabulary: DiseaseVocabulary) -> dict[str, Ids]:
     lexicon = vocabulary.lexicon
-    meanings: dict[str, tuple[str, ...]] = {
+    meanings: dict[str, Ids] = {
         key: (id_,) if id_ else ()
         for key, id_ in lexicon.keys.items()
         if key not in lexicon.acronym_keys

@@ -25,19 +25,23 @@ ALIKE = """
     cancer tumor neoplasm malignancy; disease disorder; injury damage; infarction infarct;
     myocardium myocardial; artery arterial; 1 i; 2 ii; 3 iii; 4 iv; nevus nevi;
     metastasis metastases; thrombosis thromboses; psychosis psychoses; stenosis stenoses;
-    virus viruses; abscess abscesses; illness illnesses; headache headaches
+    virus viruses; abscess abscesses; illness illnesses; headache headaches;
+    remodeling remodelling; dermatosis dermatoses; micrometastasis micrometastases
 """
 # Kinds of tumour that arise in many organs, so that MeSH mostly has no heading for the pair.
 HISTOLOGIES = """
     adenocarcinoma; adenoma; squamous cell carcinoma; squamous cell cancer; squamous carcinoma;
     transitional cell carcinoma; urothelial carcinoma; clear cell carcinoma; small cell carcinoma;
     mucinous adenocarcinoma; serous adenocarcinoma; adenoid cystic carcinoma; medullary carcinoma;
-    endometrioid carcinoma; neuroendocrine tumor; neuroendocrine carcinoma; germ cell tumor
+    endometrioid carcinoma; neuroendocrine tumor; neuroendocrine carcinoma; germ cell tumor;
+    melanoma
 """
-FILLERS = frozenset({"the", "s"})  # "cancer of the lung", "Crohn's disease"
+APOSTROPHES = "'’‘`´′\ufffd"
+FILLERS = frozenset({"", "the", "s"})  # what text may hold between the words of a key
 
 SITE_WORDS = frozenset(group.split()[0] for group in SITES.split(";"))
 
+_POSSESSIVE = re.compile(rf"[{APOSTROPHES}][sS]\b")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _LOWER_OR_SPACE = bytes(ord(c.lower() if c.isalnum() else " ") for c in map(chr, range(128))) * 2
 
@@ -69,7 +73,7 @@ _STANDARD = {
 }
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 15)
 def standard(word: str) -> str:
     spelt = spelling(word)
     return _STANDARD.get(spelt, spelt)
@@ -79,7 +83,7 @@ def words_of(name: str) -> list[str]:
     """Folded words in reading order: MeSH writes "Leukemia, Myeloid, Acute" back to front."""
     if ", " in name:
         name = " ".join(reversed(name.split(", ")))
-    return [word for word in fold(name).split() if word not in FILLERS]
+    return [word for word in fold(_POSSESSIVE.sub("", name)).split() if word != "the"]
 
 
 def key_of(name: str) -> str:

@@ -14,10 +14,9 @@ from mirwatch.records import Heading
 
 LONGEST_NAME = 300  # characters
 _MESH_ID = re.compile(r"(?:MESH:\s*)?([CD]\d{6,9})")
-_WITH_ABBREVIATION = re.compile(r"([^()]+)\(([^()]+)\)")
-_INHERITED_FORM = re.compile(
-    r", (?:familial|hereditary|susceptibility to|autosomal|x-linked|type \d|\d).*", re.IGNORECASE
-)
+_WITH_ABBREVIATION = re.compile(r"([^()]+)\([\w -]{2,10}\)")
+# What narrows a supplementary concept: "Thyroid cancer, Hurthle cell", "Moyamoya disease 1".
+_SUBTYPE = re.compile(r",.*| (?:type )?\d+[a-z]?$", re.IGNORECASE)
 
 
 class DiseaseVocabulary:
@@ -75,9 +74,10 @@ class DiseaseVocabulary:
             return None
         if as_id := _MESH_ID.fullmatch(text.upper()):
             return as_id[1] if as_id[1] in self.names else None
-        if both := _WITH_ABBREVIATION.fullmatch(text):
-            return self.lexicon.typed(both[1]) or self.lexicon.typed(text)
-        return self.lexicon.typed(text)
+        found = self.lexicon.typed(text)
+        if not found and (both := _WITH_ABBREVIATION.fullmatch(text)):
+            return self.lexicon.typed(both[1])
+        return found
 
     def resolve(self, text: str) -> str:
         """As `find`, but an unknown name is an error that lists the nearest ones."""
@@ -101,7 +101,11 @@ class DiseaseVocabulary:
         return self._heading_named(heading.name)
 
     def _find_heading(self, name: str) -> str | None:
-        return self.lexicon.named(name) or self.lexicon.named(_INHERITED_FORM.sub("", name))
+        if found := self.lexicon.named(name):
+            return found
+        broader = _SUBTYPE.sub("", name)
+        # One word is too little to go by: "Depression, Chemical" is no disease.
+        return self.lexicon.named(broader) if " " in broader else None
 
     @cached_property
     def _parents(self) -> dict[str, tuple[str, ...]]:
