@@ -185,14 +185,16 @@ def link_recall(bench: Bench) -> Iterator[Figure]:
 
 
 def direction(bench: Bench) -> Iterator[Figure]:
-    rows = bench.tagged_rows("gold/mircancer.tsv")
-    agreed = []
-    for row, tags in rows:
-        given = [link.direction for link in bench.links(tags, row["mirna"]) if link.direction]
-        if given:
-            agreed.append(given[0] is Direction[row["direction"].upper()])
-    yield Figure("Direction: precision", share(agreed), 0.95)
-    yield Figure("Direction: coverage", len(agreed) / len(rows), 0.75)
+    """The rules were written from the rows with even PMIDs, so the odd ones are the check."""
+    every = bench.tagged_rows("gold/mircancer.tsv")
+    odd = [(row, tags) for row, tags in every if tags.pmid % 2]
+    for name, rows in (("Direction", every), ("Direction, odd PMIDs", odd)):
+        agreed = []
+        for row, tags in rows:
+            if given := [m.direction for m in bench.links(tags, row["mirna"]) if m.direction]:
+                agreed.append(given[0] is Direction[row["direction"].upper()])
+        yield Figure(f"{name}: precision", share(agreed), 0.95)
+        yield Figure(f"{name}: coverage", len(agreed) / len(rows), 0.75)
 
 
 def speed(bench: Bench) -> Iterator[Figure]:

@@ -26,7 +26,7 @@ _RESPELLINGS = (
     *((sign, f" {sign} ") for sign in ",;:("),
     *((sign, " ") for sign in ")./"),
     ("when compared", "compared"),
-    *((cue, cue.replace(" ", "")) for cue in ("up regul", "down regul", "over expr")),
+    *((cue, cue.replace(" ", "")) for cue in ("up regul", "down regul")),
 )
 
 
@@ -51,8 +51,11 @@ def directions(
     """The best report on each miRNA that has a direction. `diseased` sentences name a disease."""
     reports: dict[str, list[Report]] = {}
     for index, mentions in mirnas.items():
-        for name, report in _reports(sentences, index, mentions, index in diseased):
-            reports.setdefault(name, []).append(report)
+        words = sentences.terms[index].replace("-", "").split()
+        in_disease = index in diseased or not cues.SAMPLES.isdisjoint(words)
+        if in_disease and not cues.HINTS.isdisjoint(words):
+            for name, report in _reports(sentences, index, mentions):
+                reports.setdefault(name, []).append(report)
     return {name: best for name, each in reports.items() if (best := _verdict(each))}
 
 
@@ -68,15 +71,10 @@ def _verdict(reports: list[Report]) -> Report | None:
 
 
 def _reports(
-    sentences: Sentences, index: int, mentions: list[Mention], diseased: bool
+    sentences: Sentences, index: int, mentions: list[Mention]
 ) -> Iterator[tuple[str, Report]]:
     sentence, lists = _masked(sentences.text, sentences.spans[index], mentions)
-    words = _split(sentence)
-    if cues.DIRECTION_OF.keys().isdisjoint(words):
-        return
-    if not diseased and cues.SAMPLES.isdisjoint(words):
-        return
-    masked = f" {' '.join(words)} "
+    masked = _spaced(sentence)
     at = -1
     for names in lists:
         at = masked.index("@", at + 1)
@@ -103,13 +101,13 @@ def _masked(
     return "@".join(pieces), lists
 
 
-def _split(sentence: str) -> list[str]:
-    """Words and signs in lower case, with no hyphens and no asides."""
+def _spaced(sentence: str) -> str:
+    """Lower case with no hyphens or asides, and one space around each word and sign."""
     sentence = _ASIDE.sub("", sentence.lower())
     sentence = sentence.replace("-", "") if sentence.isascii() else _HYPHEN.sub("", sentence)
     for written, read in _RESPELLINGS:
         sentence = sentence.replace(written, read)
-    return sentence.split()
+    return f" {' '.join(sentence.split())} "
 
 
 def _read(before: str, after: str) -> Reading | None:

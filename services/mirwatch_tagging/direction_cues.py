@@ -34,6 +34,8 @@ DIRECTION_OF = {
     **dict.fromkeys(_UP_STATES | _UP_EVENTS, Direction.UP),
     **dict.fromkeys(_DOWN_STATES | _DOWN_EVENTS, Direction.DOWN),
 }
+# A sentence with none of these has no cue. The last two are halves of "up regulated".
+HINTS = frozenset([*DIRECTION_OF, "regulated", "regulation"])
 
 BE = _words("is are was were be been being became remained")
 ADVERBS = _words("""

@@ -13,7 +13,10 @@ from mirwatch_tagging.sentences import BySentence, Sentences
 Span = tuple[int, int]
 
 _HINTS = (" no ", " not ", "No ", "ack of ", "bsence of ", "failed to ", "one of ", "either ")
-_TIE = r"(?:associat\w+|correlat\w+|relationships?|related(?= to)|link(?:ed|s)?|contribut\w+)\b"
+_TIE_WORDS = """association associations associated associate correlation correlations correlated
+    correlate relationship relationships related link links linked contribute contribution"""
+_TIES = frozenset(_TIE_WORDS.split())
+_TIE = rf"\b(?!related(?! to))(?:{'|'.join(sorted(_TIES))})\b"
 _DENIAL = re.compile(
     r"\b(?:no|not|lack of|absence of|failed to|none of|neither)\s"
     rf"(?!only|been|yet|well|fully|previous|stud|report|data|inform)(?:[\w-]+\s){{0,4}}?{_TIE}",
@@ -34,8 +37,9 @@ _AS_ADJECTIVE = re.compile(
 _AND = re.compile(r"(?:\([^()]*\)|[\s,()]|or\b|and\b|nor\b)*+")
 _CLAUSE_END = re.compile(r";|\b(?:but|whereas|while|although|though|however|except)\b|, and\b")
 _FINDING = re.compile(
-    rf"{_TIE}|relation|increas|decreas|reduc|elevat|higher|lower|regulat|overexpress|promot|inhibit"
-    r"|suppress|induc|target|predict|marker|protect|significant|differen|role|modif|confer|involv",
+    rf"{_TIE}|relation|correlat|contribut|increas|decreas|reduc|elevat|higher|lower|regulat"
+    r"|overexpress|promot|inhibit|suppress|induc|target|predict|marker|protect|significant"
+    r"|factor|differen|role|modif|confer|involv",
     re.IGNORECASE,
 )
 _NO_FINDING = re.compile(
@@ -60,12 +64,11 @@ def negated(sentences: Sentences, mirnas: BySentence, diseases: BySentence) -> s
 
 
 def _doubtful_clauses(sentences: Sentences, diseases: BySentence) -> Iterator[tuple[int, Span]]:
-    text = sentences.text
-    hints = [hint for hint in _HINTS if hint in text]
-    for index in diseases if hints else ():
-        start, end = sentences.spans[index]
-        if end - start <= _LONGEST_SENTENCE and any(hint in text[start:end] for hint in hints):
-            yield from ((index, clause) for clause in _clauses(sentences, index))
+    for index in diseases:
+        if not _TIES.isdisjoint(sentences.terms[index].split()):
+            sentence = sentences.text[slice(*sentences.spans[index])]
+            if len(sentence) <= _LONGEST_SENTENCE and any(hint in sentence for hint in _HINTS):
+                yield from ((index, clause) for clause in _clauses(sentences, index))
 
 
 def _clauses(sentences: Sentences, index: int) -> Iterator[Span]:

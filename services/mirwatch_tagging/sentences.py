@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from mirwatch.tags import Mention, place
-from mirwatch.text import sentence_starts
+from mirwatch.text import sentence_starts, terms_by_sentence
 
 BySentence = dict[int, list[Mention]]
 
@@ -16,11 +16,13 @@ class Sentences:
     text: str
     starts: list[int]
     spans: list[tuple[int, int]]
+    terms: list[str]  # of each sentence, space-separated
 
     @classmethod
     def of(cls, text: str) -> Self:
         starts = sentence_starts(text)
-        return cls(text, starts, list(zip(starts, [*starts[1:], len(text)], strict=True)))
+        spans = list(zip(starts, [*starts[1:], len(text)], strict=True))
+        return cls(text, starts, spans, terms_by_sentence([text[a:b] for a, b in spans]))
 
     def sort(self, mentions: Iterable[Mention]) -> BySentence:
         by_sentence: BySentence = {}

@@ -23,14 +23,13 @@ from mirwatch.tags import (
     Source,
     Tags,
 )
-from mirwatch.text import terms_by_sentence
 from mirwatch_tagging.direction import directions
 from mirwatch_tagging.negation import negated
 from mirwatch_tagging.sentences import Sentences, places
 from mirwatch_tagging.species import of_species
 
 # Raise this with any change to the rules or to the table of concepts: stored papers are retagged.
-VERSION = 3
+VERSION = 4
 
 REVIEW_TYPES = frozenset({"Review", "Systematic Review", "Scoping Review", "Meta-Analysis"})
 _CLUSTER_GAP = 3  # characters between the two ends of a cluster's name, as in "17 ~ 92"
@@ -78,7 +77,7 @@ def tag_paper(
             for mesh_id, source in sources.items()
         ],
         concepts=[ConceptLink(*item) for item in places(concepts).items()],
-        terms=terms_by_sentence((text[a:b] for a, b in sentences.spans), SENTENCE_BREAK),
+        terms=f" {SENTENCE_BREAK} ".join(sentences.terms),
     )
 
 

@@ -61,10 +61,10 @@ def terms(text: str) -> list[str]:
     return _terms(text.replace(_MARK, " "))
 
 
-def terms_by_sentence(sentences: Iterable[str], separator: str) -> str:
-    """Each sentence's terms, space-separated, with the separator as a word between sentences."""
+def terms_by_sentence(sentences: Iterable[str]) -> list[str]:
+    """Each sentence's terms, space-separated. One pass over all is faster than one over each."""
     marked = f" {_MARK} ".join([sentence.replace(_MARK, " ") for sentence in sentences])
-    return " ".join(_terms(marked)).replace(_MARK, separator)
+    return list(map(str.strip, " ".join(_terms(marked)).split(_MARK)))
 
 
 def _terms(text: str) -> list[str]:

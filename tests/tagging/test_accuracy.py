@@ -5,11 +5,11 @@ import pytest
 from benchmarks import accuracy
 
 FLOORS = {
-    accuracy.mentions: {"miRNA mentions, miRTex: F": 0.97, "miRNA mentions, SCAI: F": 0.99},
+    accuracy.mentions: {"miRNA mentions, miRTex: F": 0.99, "miRNA mentions, SCAI: F": 0.99},
     accuracy.spellings: {"miRNA spelling cases: share right": 1.0},
-    accuracy.disease_concepts: {"Diseases, CDR: F": 0.78},
-    accuracy.link_recall: {"HMDD: link recall": 0.76},
-    accuracy.direction: {"Direction: precision": 0.95, "Direction: coverage": 0.70},
+    accuracy.disease_concepts: {"Diseases, CDR: F": 0.80},
+    accuracy.link_recall: {"HMDD: link recall": 0.82},
+    accuracy.direction: {"Direction: precision": 0.97, "Direction: coverage": 0.75},
 }
 
 
