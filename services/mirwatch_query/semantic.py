@@ -1,16 +1,22 @@
 """Cosines in the latent semantic space (Roy et al. 2016). A vector has one value per factor."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy.sparse import csr_array
 
+from mirwatch.names.mirna_mentions import find_mirnas
 from mirwatch.snapshot.columns import Array
 from mirwatch.snapshot.model import Lsi, Model, per_model
+from mirwatch.text import terms as terms_of
 from mirwatch_query import lookup
 from mirwatch_query.context import Context, listing
 
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
 DIGITS = 6  # the factors are single-precision
+GROUP_WORDS = frozenset({"family", "families", "cluster", "clusters"})  # part of the miRNAs' name
 
 
 def _singular_values(lsi: Lsi) -> Array:
@@ -33,6 +39,48 @@ def of_mirnas(lsi: Lsi, mirnas: Sequence[int]) -> Array:
     return vector
 
 
+def of_both(lsi: Lsi, terms: Sequence[int], mirnas: Sequence[int]) -> Array | None:
+    """Terms and miRNAs weigh half each: at their own lengths, one miRNA would drown any words."""
+    if terms and mirnas:
+        mixed: Array = unit(of_terms(lsi, terms)) + unit(of_mirnas(lsi, mirnas))
+        return mixed
+    if terms:
+        return of_terms(lsi, terms)
+    return of_mirnas(lsi, mirnas) if mirnas else None
+
+
+def of_text(context: Context, text: str) -> Array | None:
+    """The vector of any mix of words and miRNAs, or None if the index knows none of them."""
+    return of_both(context.model.lsi, *parse(context, text))
+
+
+def parse(context: Context, text: str) -> tuple[list[int], list[int]]:
+    """The codes of a text's terms and of its miRNAs. What the index lacks is named in the notes."""
+    words, names = split(context, text)
+    if not (words or names):
+        context.note("The query has only words too common to search for.")
+    return known_terms(context, words), indexed(context, names)
+
+
+def split(context: Context, text: str) -> tuple[list[str], list[str]]:
+    """A text's terms, and apart from them its miRNAs with the members of any family or cluster."""
+    vocabulary = context.vocabularies.mirnas
+    rest, names, end = [], [], 0
+    for mention in find_mirnas(text, vocabulary):
+        rest.append(text[end : mention.start])
+        names += [vocabulary.levels(name).mirna for name in mention.members or (mention.name,)]
+        end = mention.end
+    words = terms_of(" ".join([*rest, text[end:]]))
+    return [word for word in words if not (names and word in GROUP_WORDS)], names
+
+
+def unit(vectors: Array) -> Array:
+    """Each vector at length 1, unless truncation has left it with none."""
+    lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
+    scaled: Array = np.divide(vectors, lengths, out=np.zeros_like(vectors), where=lengths > 1e-7)
+    return scaled
+
+
 def mirna_cosines(lsi: Lsi, vector: Array) -> Array:
     """With each row of V_k S_k."""
     return _cosines(lsi.factors @ (vector * _singular_values(lsi)), lsi.mirna_norms, vector)
@@ -44,8 +92,10 @@ def term_cosines(model: Model, vector: Array) -> Array:
 
 
 @per_model
-def weighted(model: Model) -> csr_array:
+def weighted(model: Model) -> "csr_array":
     """A, the weighted terms x miRNAs matrix."""
+    from scipy.sparse import csr_array
+
     lsi = model.lsi
     parts = (lsi.weights, lsi.tally.columns.codes, lsi.tally.starts.astype(np.int32))
     return csr_array(parts, shape=(len(lsi.terms), len(lsi.mirnas)))
@@ -69,8 +119,12 @@ def known_terms(context: Context, words: Sequence[str]) -> list[int]:
 
 def known_mirnas(context: Context, texts: Sequence[str]) -> list[int]:
     """The miRNAs' codes. Those that the index lacks are named in the notes."""
-    codes = context.model.lsi.mirnas.codes
-    names = list(dict.fromkeys(lookup.mirna(context, text) for text in texts))
+    return indexed(context, [lookup.mirna(context, text) for text in texts])
+
+
+def indexed(context: Context, names: Sequence[str]) -> list[int]:
+    """The same for names at level mirna."""
+    codes, names = context.model.lsi.mirnas.codes, list(dict.fromkeys(names))
     if missing := [name for name in names if name not in codes]:
         context.note(f"No paper in the semantic index is about {listing(missing)}.")
     return [codes[name] for name in names if name in codes]
