@@ -1,6 +1,8 @@
+import numpy as np
+
 from mirwatch.api.queries.search import Search, SearchRow
 from mirwatch.text import terms
-from mirwatch_query import matching, semantic
+from mirwatch_query import matching, pairs, semantic
 from mirwatch_query.context import Context, Found, best_first
 
 
@@ -11,11 +13,27 @@ def answer(context: Context, params: Search) -> Found[SearchRow]:
         context.note("The query has only words too common to search for.")
     if not (known := semantic.known_terms(context, words)):
         return Found([])
-    scores = semantic.mirna_cosines(model.lsi, semantic.of_terms(model.lsi, known))
-    best = best_first(scores, params.limit)
-    names = [model.lsi.mirnas.all[code] for code in best.tolist()]
-    papers, _ = matching.papers_with_words(model, [model.lsi.terms[code] for code in known])
-    rows = zip(
-        names, scores[best].tolist(), matching.papers_per_mirna(model, papers, names), strict=True
-    )
-    return Found([SearchRow(mirna=m, score=s, papers=n) for m, s, n in rows], len(scores))
+    names, words = model.lsi.mirnas.all, [model.lsi.terms[code] for code in known]
+    papers = matching.papers_with_words(model, words)[0]
+    shared = np.array(matching.papers_per_mirna(model, papers, names))
+    table = pairs.table(context)
+    own = table.mirna_papers[table.tally.columns.names.encode(names)]
+    scores = shared + own / (own.max() + 1)
+    if params.method == "lsi":
+        scores = semantic.mirna_cosines(model.lsi, semantic.of_terms(model.lsi, known))
+    specificity = np.log2((shared + 1) / (own * shared.sum() / own.sum() + 1))
+    best = best_first(scores if params.order == "score" else specificity, params.limit)
+    rows = [
+        SearchRow(
+            mirna=names[code],
+            score=float(scores[code]),
+            papers=int(shared[code]),
+            mirna_papers=int(own[code]),
+            specificity=float(specificity[code]),
+            basis="reported" if shared[code] else "inferred",
+            via=[],
+            reason=f"Reported in {shared[code]} of its {own[code]} papers.",
+        )
+        for code in best.tolist()
+    ]
+    return Found(rows, len(scores), {"evidence": {"term": words, "retracted": False}})
