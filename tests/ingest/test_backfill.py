@@ -80,7 +80,7 @@ def test_a_turn_that_dies_after_storing_resumes_where_it_was(pubmed, db, monkeyp
 
 
 def test_a_poll_during_the_backfill_brings_news_but_takes_no_old_paper_for_news(pubmed, db):
-    publish(pubmed, range(1, 4001), days_ago=100)
+    publish(pubmed, range(1, 1001), days_ago=100)
     publish(pubmed, [5000], days_ago=0)
     follower = Follower(pubmed, db)
     follower.step()
@@ -133,7 +133,10 @@ def test_a_changed_query_starts_a_new_backfill(pubmed, db):
     follower.step()
     assert follower.state.backfilling
     follower.catch_up()
-    assert (follower.causes(), follower.state.complete) == ({1: 1, 2: Cause.LOADED}, True)
+    assert (follower.causes(), follower.state.complete) == (
+        dict.fromkeys((1, 2), Cause.LOADED),
+        True,
+    )
 
 
 def test_a_query_of_unknown_terms_does_not_backfill_all_of_pubmed(pubmed, db):

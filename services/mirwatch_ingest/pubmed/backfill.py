@@ -54,6 +54,6 @@ def _count(client: Client, search: str, today: date) -> int:
         unknown = ", ".join(hits.dropped)
         # With every term dropped, the dates alone would match all of PubMed.
         if not client.search(search, limit=0).total:
-            raise RefusedError(f"it knows no term of MIRWATCH_PUBMED_QUERY: {unknown}")
+            raise RefusedError.because(f"it knows no term of MIRWATCH_PUBMED_QUERY: {unknown}")
         log.warning("PubMed ignores terms of the query that it does not know", terms=unknown)
     return hits.total

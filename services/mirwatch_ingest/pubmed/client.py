@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass
+from functools import cache
 from itertools import chain, islice
 from typing import TypeVar
 
@@ -42,6 +43,8 @@ class Pace:
 
 USUAL_PACE = Pace()
 
+_trusted = cache(httpx.create_ssl_context)  # loading the certificates takes longer than a request
+
 
 class Client:
     """Raises `OutageError` if PubMed stays away, and `RefusedError` if asking again is no use."""
@@ -57,6 +60,7 @@ class Client:
         # With no idle connections kept, a client holds nothing that needs closing.
         self._http = httpx.Client(
             timeout=httpx.Timeout(pace.silence, connect=pace.connect),
+            verify=_trusted(),
             limits=httpx.Limits(max_keepalive_connections=0),
         )
 
@@ -89,7 +93,7 @@ class Client:
                 del absences[paper.pmid]
             return found
         if not whole:
-            raise OutageError("its reply is not a whole set of records")
+            raise OutageError.because("its reply is not a whole set of records")
         for pmid in asked:
             absences[pmid] += 1
             if absences[pmid] == ABSENCES:
@@ -121,11 +125,13 @@ class Client:
                 deadline = time.monotonic() + self._pace.reply
                 response = self._http.send(request, stream=True)
         except (httpx.InvalidURL, httpx.UnsupportedProtocol):
-            raise RefusedError("MIRWATCH_EUTILS_URL is not an http or https address") from None
+            raise RefusedError.because(
+                "MIRWATCH_EUTILS_URL is not an http or https address"
+            ) from None
         except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError):
-            raise UnreachableError(f"no connection to {request.url.host}") from None
+            raise UnreachableError.because(f"no connection to {request.url.host}") from None
         except httpx.TransportError:
-            raise OutageError(f"no reply from {request.url.host}") from None
+            raise OutageError.because(f"no reply from {request.url.host}") from None
         body = _read(response, deadline)
         replies.check(response.status_code, body, self._key)
         return body

@@ -3,7 +3,7 @@
 import time
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
 from functools import cached_property, partial
 
@@ -18,9 +18,9 @@ from mirwatch_ingest.pubmed import cursor as cursors
 from mirwatch_ingest.pubmed.backfill import Backfill
 from mirwatch_ingest.pubmed.client import BATCH, USUAL_PACE, Client, Pace
 from mirwatch_ingest.pubmed.cursor import Cursor
-from mirwatch_ingest.pubmed.keeping import keep
 from mirwatch_ingest.pubmed.polling import Poll, first_running_day
 from mirwatch_ingest.pubmed.replies import OutageError, RefusedError
+from mirwatch_ingest.relevance import is_about_mirnas
 
 MAX_BACKLOG = 20_000  # untagged papers, above which the backfill waits
 MAX_ABSENCES = 10  # polls that ask again for a record which was listed but not delivered
@@ -53,6 +53,7 @@ class _Turn:
     on_stored: Callable[[], object]
     pace: Pace
     clock: Callable[[], float]
+    began: float = field(default_factory=time.monotonic)
 
     @cached_property
     def cursor(self) -> Cursor:
@@ -63,23 +64,19 @@ class _Turn:
     def client(self) -> Client:
         return Client(self.settings, self.db, self.pace)
 
-    @cached_property
-    def deadline(self) -> float:
-        return time.monotonic() + self.pace.turn
-
     @property
     def today(self) -> date:
         return datetime.fromtimestamp(self.clock(), UTC).date()
 
     def run(self, lease: leases.Lease) -> bool:
-        deadline, previous = self.deadline, None
+        previous = ""
         while steps := self.due():
-            previous = next((name for name in steps if name != previous), previous) or ""
+            previous = next((name for name in steps if name != previous), previous)
             self._attempt(steps[previous])
             with self.db.write() as connection:
                 lease.confirm(connection)
                 cursors.save(connection, self.cursor)
-            if time.monotonic() > deadline:
+            if time.monotonic() - self.began > self.pace.turn:
                 break
         return bool(self.due())
 
@@ -111,7 +108,7 @@ class _Turn:
             step()
         except (OutageError, RefusedError) as error:
             problem = (
-                f"{str(error).rstrip('.')}; mirwatch keeps trying, and meanwhile you can "
+                f"{str(error).removesuffix('.')}; mirwatch keeps trying, and meanwhile you can "
                 "import files with `mirwatch import FILE`."
             )
             if problem != cursor.problem:
@@ -165,7 +162,7 @@ class _Turn:
         try:
             for reply in self.client.fetch_by_reply(batch):
                 found += reply
-                if reply and time.monotonic() > self.deadline + self.pace.turn:
+                if reply and time.monotonic() - self.began > 2 * self.pace.turn:
                     return set()
         finally:
             self._store(found, arrival)
@@ -182,7 +179,10 @@ class _Turn:
         for paper in found:
             groups[arrival(paper.pmid, paper.pmid in stored)].append(paper)
             self.cursor.absent.pop(paper.pmid, None)
-        if sum(keep(self.db, group, how) for how, group in groups.items()):
+        outcomes = [
+            papers.sift(self.db, each, how, is_about_mirnas) for how, each in groups.items()
+        ]
+        if any(outcome.changed or outcome.removed for outcome in outcomes):
             self.on_stored()
 
     def _note_absences(self, pmids: list[int]) -> None:

@@ -3,7 +3,7 @@
 import html
 import io
 import re
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from lxml import etree
 
@@ -23,8 +23,9 @@ _OUR_FAULT = re.compile(
 class OutageError(UnavailableError):
     """PubMed failed in a way that passes."""
 
-    def __init__(self, cause: str) -> None:
-        super().__init__(f"PubMed cannot be reached ({cause}).")
+    @classmethod
+    def because(cls, cause: str) -> Self:
+        return cls(f"PubMed cannot be reached ({cause}).")
 
 
 class UnreachableError(OutageError):
@@ -34,8 +35,9 @@ class UnreachableError(OutageError):
 class RefusedError(BadInputError):
     """PubMed will not answer this request, however often it is sent."""
 
-    def __init__(self, cause: str) -> None:
-        super().__init__(f"PubMed refused the request ({cause}).")
+    @classmethod
+    def because(cls, cause: str) -> Self:
+        return cls(f"PubMed refused the request ({cause}).")
 
 
 class Hits(NamedTuple):
@@ -55,7 +57,8 @@ def check(status: int, body: bytes, secret: str) -> None:
         permanent = bool(_OUR_FAULT.search(words))
     else:
         permanent = status < 500 and status not in (408, 429) and "proxy_stream()" not in head
-    raise (RefusedError if permanent else OutageError)(words.rstrip(".") or f"HTTP {status}")
+    cause = words.rstrip(".") or f"HTTP {status}"
+    raise RefusedError.because(cause) if permanent else OutageError.because(cause)
 
 
 def read_hits(body: bytes, asked: int) -> Hits:
@@ -64,9 +67,9 @@ def read_hits(body: bytes, asked: int) -> Hits:
         total = int(root.findtext("Count", ""))
         pmids = {int(pmid.text or "") for pmid in root.iterfind("IdList/Id")}
     except (etree.XMLSyntaxError, ValueError):
-        raise OutageError("its reply is not a whole search result") from None
+        raise OutageError.because("its reply is not a whole search result") from None
     if total <= asked and len(pmids) != total:
-        raise OutageError(f"it counted {total} records but listed {len(pmids)}")
+        raise OutageError.because(f"it counted {total} records but listed {len(pmids)}")
     notes = (*root.iterfind("ErrorList/*"), *root.iterfind("WarningList/QuotedPhraseNotFound"))
     return Hits(total, pmids, [note.text for note in notes if note.text])
 

@@ -34,7 +34,7 @@ class Window(Struct, frozen=True):
             return [replace(self, created=days) for days in ((first, day), (day + DAY, last))]
         low, high = self.pmids or (1, LAST_PMID)
         if high - low < CAP:
-            raise RefusedError(f"it cannot list the more than {CAP:,} records of {first}")
+            raise RefusedError.because(f"it cannot list the more than {CAP:,} records of {first}")
         middle = (low + high) // 2
         return [replace(self, pmids=pmids) for pmids in ((low, middle), (middle + 1, high))]
 
