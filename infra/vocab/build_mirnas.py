@@ -51,11 +51,13 @@ def build(folder: Path) -> MirnaVocabulary:
         if gene["Locus type"] == "RNA, micro" and (name := name_of(gene["Approved symbol"]))
     ]
     former = [(old, name) for gene, name in genes for old in former_names(gene)]
+    former += [(new, old) for old, new in former]  # where miRBase is ahead of HGNC: MIR3591
+    former += [(split_name(old), split_name(new)) for old, new in RETIRED.items()]
     table = build_table(
         matures=matures,
         hairpins={row["mirbase_id"]: row["mirbase_name"] for row in hairpins},
         species=species,
-        former=former + [(split_name(old), split_name(new)) for old, new in RETIRED.items()],
+        former=former,
         genes={gene[key]: str(name) for gene, name in genes for key in GENE_IDS if gene[key]},
         families={},
     )

@@ -17,7 +17,8 @@ from mirwatch.records import Paper
 # Words for organisms, by miRBase code; scientific names come from the vocabulary.
 _MAMMAL, _OTHER = "mammal", "other"
 _WORDS = {
-    HUMAN: "human, patient, women, men, children, volunteer, HeLa, HEK293, clinical",
+    HUMAN: "human, patient, women, men, children, volunteer, participant, worker, clinical, "
+    "HeLa, HEK293, HepG2, HUVEC",
     "mmu": "mouse, mice, murine",
     "rno": "rat",
     "bta": "bovine, cattle, cow",
@@ -29,7 +30,8 @@ _WORDS = {
     "ocu": "rabbit",
     "cgr": "hamster",
     "mml": "macaque, rhesus",
-    _MAMMAL: "mammal, mammalian, rodent, primate, cancer, tumor, tumour, carcinoma, leukemia",
+    _MAMMAL: "mammal, mammalian, rodent, primate, cancer, tumor, tumour, carcinoma, leukemia, "
+    "melanoma, cell line",
     "cel": "Caenorhabditis",
     "dme": "Drosophila, fruit fly, flies",
     "bmo": "silkworm, Bombyx",
@@ -57,11 +59,12 @@ _WORDS = {
 _MAMMALIAN = MAMMALS | {_MAMMAL}
 # Viruses that label their miRNAs like a better-known one, and how a paper names them.
 _LOOKALIKES = {
-    "hsv1-": (("hsv2-", re.compile(r"HSV-?2|simplex virus (?:type )?2")), ("hiv1-", re.compile("HIV"))),
-    "mdv1-": (("mghv-", re.compile(r"HV-?68|herpesvirus[- ]68")), ("mcmv-", re.compile(r"MCMV"))),
-    "bkv-": (("blv-", re.compile(r"BLV|[Bb]ovine leuk")),),
-}  # fmt: skip
+    "hsv1-": {"hsv2-": r"HSV-?2|simplex virus (?:type )?2", "hiv1-": r"HIV"},
+    "mdv1-": {"mghv-": r"HV-?68|herpesvirus[- ]68", "mcmv-": r"MCMV"},
+    "bkv-": {"blv-": r"BLV|[Bb]ovine leuk"},
+}
 _NAMES_THE_USUAL = re.compile(r"HSV-?1|simplex virus (?:type )?1|Marek|MDV|BKV|BK ")
+_NAMES_A_VIRUS = re.compile(r"[Vv]ir(?:us|al)|[A-Z]V\b|SV40")
 # No mammal has these, whatever else the paper is about: a plant's miRNA in human serum.
 _NEVER_MAMMALIAN = frozenset(
     {"lin-4", "lsy-6", "miR-39"}
@@ -71,6 +74,7 @@ _PROMINENT = 3  # what a word counts for in the title or a MeSH heading
 
 
 def check_species(species: str) -> None:
+    """Refuse a value of the species setting that would match no miRNA."""
     if species not in ("mammals", "human", *MirnaVocabulary.bundled().table.species):
         raise BadInputError(
             f"Unknown species {species!r}: use mammals, human, "
@@ -90,9 +94,9 @@ def of_species(
     if species == "mammals":
         return _of_mammals(mentions, paper, vocabulary)
     code = HUMAN if species == "human" else species
-    if code in _MAMMALIAN | VIRUSES:
+    if code in MAMMALS or code in VIRUSES:
         mentions = _of_mammals(mentions, paper, vocabulary)
-    organisms = _organisms(paper, vocabulary, mammals=True)
+    organisms = _organisms(paper, vocabulary, mammals=code in MAMMALS)
     organisms.update(mention.species for mention in mentions if mention.species)
     about = code in organisms or (code == HUMAN and MAMMALS.isdisjoint(organisms))
     chosen = (_as_species(mention, code, about, vocabulary) for mention in mentions)
@@ -120,37 +124,46 @@ def _of_mammals(
     mentions: list[MirnaMention], paper: Paper, vocabulary: MirnaVocabulary
 ) -> list[MirnaMention]:
     others = _organisms(paper, vocabulary, mammals=False).total()
+    others += sum(_is_foreign_orthologue(m, vocabulary) for m in mentions if m.species)
     about_mammals = not others or _is_about_mammals(paper, others, mentions, vocabulary)
+    any_number = about_mammals and others < _PROMINENT
     kept = []
     for mention in mentions:
         family = vocabulary.levels(mention.name).family
         if mention.species in MAMMALS or (about_mammals and family in vocabulary.mammalian):
             kept.append(mention)
         elif prefix := split_name(family).species:
-            if prefix[:-1] in VIRUSES:
-                kept.append(mention if mention.species else _of_its_virus(mention, prefix, paper))
-        elif not others and family not in _NEVER_MAMMALIAN:
+            kept += _of_its_virus(mention, prefix, paper) if prefix[:-1] in VIRUSES else []
+        elif any_number and family not in _NEVER_MAMMALIAN:
             kept.append(mention)
     return kept
+
+
+def _is_foreign_orthologue(mention: MirnaMention, vocabulary: MirnaVocabulary) -> bool:
+    """gga-miR-155 tells what a later "miR-155" means. The spike-in cel-miR-39 tells nothing."""
+    if mention.species in MAMMALS or mention.species in VIRUSES:
+        return False
+    return split_name(mention.name)._replace(species="").family in vocabulary.mammalian
 
 
 def _is_about_mammals(
     paper: Paper, others: int, mentions: list[MirnaMention], vocabulary: MirnaVocabulary
 ) -> bool:
     """For a paper that also names other organisms: a fly paper may nod at humans, and back."""
-    organisms = _organisms(paper, vocabulary, mammals=True)
-    mammals = organisms.total() + sum(mention.species in MAMMALS for mention in mentions)
-    in_passing = others == 1 and all(
-        vocabulary.levels(mention.name).family in vocabulary.mammalian for mention in mentions
-    )
-    return mammals * 2 >= others or (in_passing and mammals > 0)
+    mammals = _organisms(paper, vocabulary, mammals=True).total()
+    mammals += sum(mention.species in MAMMALS for mention in mentions)
+    return mammals * 2 >= others
 
 
-def _of_its_virus(mention: MirnaMention, usual: str, paper: Paper) -> MirnaMention:
-    for prefix, named in _LOOKALIKES.get(usual, ()):
-        if named.search(paper.text) and not _NAMES_THE_USUAL.search(paper.text):
-            return replace(mention, name=prefix + mention.name.removeprefix(usual))
-    return mention
+def _of_its_virus(mention: MirnaMention, usual: str, paper: Paper) -> list[MirnaMention]:
+    """The mention under its virus's prefix; none if it only looks like a viral name."""
+    if mention.species:
+        return [mention]
+    for prefix, named in _LOOKALIKES.get(usual, {}).items():
+        if re.search(named, paper.text) and not _NAMES_THE_USUAL.search(paper.text):
+            return [replace(mention, name=prefix + mention.name.removeprefix(usual))]
+    unmistakable = usual in ("ebv-", "kshv-", "hcmv-")
+    return [mention] if unmistakable or _NAMES_A_VIRUS.search(paper.text) else []
 
 
 def _organisms(paper: Paper, vocabulary: MirnaVocabulary, *, mammals: bool) -> Counter[str]:

@@ -48,7 +48,7 @@ def read_mirbase(folder: Path) -> MirnaVocabulary:
         matures=matures,
         hairpins=hairpins,
         species=bundled.species | species,
-        former=_followed(renames, list(_former(aliases, current))),
+        former=_followed(renames, list(_former(aliases, current)), matures),
         genes=bundled.genes,
         families=_families(files["miFam.dat"]),
     )
@@ -141,11 +141,11 @@ def _former(
 
 
 def _followed(
-    earlier: list[tuple[Name, Name]], later: list[tuple[Name, Name]]
+    earlier: list[tuple[Name, Name]], later: list[tuple[Name, Name]], matures: Mapping[str, str]
 ) -> list[tuple[Name, Name]]:
     """Both sets of renames, with each earlier one also carried on to what its target became."""
     became = {old.mirna: new for old, new in later if old.mirna != new.mirna}
-    still_used = {new.mirna for _, new in later}
+    still_used = {name.mirna for name in human(matures.values())}
     return later + [
         (old, new if new.mirna in still_used else became.get(new.mirna, new))
         for old, new in earlier

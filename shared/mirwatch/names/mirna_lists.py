@@ -23,28 +23,36 @@ if TYPE_CHECKING:
 
 _CONJUNCTION = rf"(?:and/or|and|or|&|but{SPACE}not|as{SPACE}well{SPACE}as)"
 _TIGHT = rf"{SPACE}?(?:[/{TILDES}]|approximately){SPACE}?|{DASH}|[+&_]"
-_LOOSE = rf"{DASH}?(?:{SPACE}?[,;]{SPACE}{{0,2}}(?:{_CONJUNCTION}{SPACE}?)?|{SPACE}{_CONJUNCTION}{SPACE}?)"
+_COMMA = rf"{SPACE}?[,;]{SPACE}{{0,2}}"
+_LOOSE = rf"{DASH}?(?:(?:{_COMMA}|{SPACE}){_CONJUNCTION}{SPACE}?|{_COMMA})"
 # A quick test, for the pattern of a name to make, that shorthand may follow.
-MAY_CONTINUE = rf"(?:{_TIGHT}|{_LOOSE}){DASH}?{SPACE}?(?:\d|[a-z](?![a-z]))|{SPACE}\([a-z]?[^)]"
+MAY_CONTINUE = rf"(?:{_TIGHT}|{_LOOSE}){DASH}?{SPACE}?(?:\d|[a-z](?![a-z]))|{SPACE}\("
 
 _JOINT = re.compile(
     rf"(?:{SPACE}\([^()\n]{{1,60}}\)(?=(?:{_LOOSE}){DASH}\d))?"
     rf"(?:(?P<tight>{_TIGHT})|{_LOOSE})(?P<dash>{DASH}{SPACE}?)?"
 )
 _NUMBER = re.compile(NUMBERED)
-_LETTER = re.compile(rf"(?P<letter>[a-z])(?![a-z]){SUFFIX}(?![\w>]|{DASH}[a-z]{{2}}(?<!/.{{4}}))")
+# The letter of "miR-34b/c-induced", but not that of c-Myc, E-cadherin, C/EBP or B cells.
+_LETTER = re.compile(
+    rf"(?P<letter>[a-z])(?![a-z]){SUFFIX}(?![\w>]|/ebp|{SPACE}(?:cell|lymph)|\.\w|\. elegans"
+    rf"|{DASH}(?!mir|let|null|[a-z]{{3,20}}(?:ed|ing|ent|ic)\b)[a-z]{{2}})"
+)
 _ARM = re.compile(rf"(?P<arm>[35])p{END}")
 _QUANTITY = re.compile(QUANTITY)
 _IS_RANGE = re.compile(rf"[{DASHES}{TILDES}]+")
-_LIST_GOES_ON = rf"{SPACE}?(?:[,.;:)/\]]|$)|\n|{SPACE}(?:{_CONJUNCTION}\b|\()"
+_LIST_GOES_ON = re.compile(
+    rf"{SPACE}?(?:[,.;:)/\]{TILDES}]|$)|\n|{DASH}\d|{SPACE}(?:{_CONJUNCTION}\b|\((?![\d.]+ ?%))"
+)
 _ENDS_A_NAME = re.compile(
-    rf"{_LIST_GOES_ON}|{SPACE}(?:in|is|are|was|were|to|as|by|on|with|ha[sd]|have|can|may|could|"
-    r"expression|levels?|clusters?|famil|play|regulate\b|target\b|which|that)\b"
+    rf"{_LIST_GOES_ON.pattern}|{SPACE}(?:in|is|are|was|were|to|as|by|on|with|ha[sd]|have|can|may"
+    r"|could|expression|levels?|clusters?|family|play|regulate|which|that)\b"
 )
 _COUNTED = re.compile(
     rf"(?:{DASH}|{SPACE})(?:of|out|other|more|additional|novel|new|known|different|healthy|normal"
-    r"|matched|paired|pairs|control|case|patient|subject|sample|women|men|mice|rats|gene|protein"
-    r"|mrna|mirna|microrna|lncrna|predicted|putative|potential|candidate|tumou?r|tissue|cell)s?\b"
+    r"|matched|paired|pairs|predicted|putative|potential|candidate|women|men|mice|rats"
+    rf"|(?:up|down){DASH}?regulated (?:mi|gene)\w*|(?:target )?genes|proteins|tumou?rs|tissues"
+    r"|(?:control|case|patient|subject|sample|mrna|mirna|microrna|lncrna|circrna)s?)\b"
 )
 _SMALL = 2  # digits: numbers this short are more often counts than names
 
@@ -92,7 +100,7 @@ def _other_letters(
         return None
     letter = found["letter"]
     marked = joint["tight"] or joint["dash"]
-    if letter == "a" and not marked and not _ENDS_A_NAME.match(text, found.end()):
+    if letter == "a" and not marked and not _LIST_GOES_ON.match(text, found.end()):
         return None
     if not vocabulary.is_human(last.family + letter) and not (
         marked and abs(ord(letter) - ord(last.letter)) == 1
@@ -107,17 +115,19 @@ def _other_number(
     text: str, joint: re.Match[str], last: Name, vocabulary: "MirnaVocabulary", *, expected: bool
 ) -> _Found:
     found = _NUMBER.match(text, joint.end())
-    if not found or _QUANTITY.match(text, found.end("number")):
+    if not found:
+        return None
+    stem = last.stem if last.stem == "miR" or last.number == found["number"] else "miR-"
+    lettered = found["letters"] and vocabulary.is_human(stem + found["number"] + found["letters"])
+    if not lettered and _QUANTITY.match(text, found.end("number")):  # 24h, but not 520h
         return None
     if not last.number.isdigit() or last.stem == "miR-K12-":
         return _other_viral(joint, found, last)
     marked = bool(joint["tight"] or joint["dash"])
     if marked and (short := _abbreviated(found, last, vocabulary)):
         return [short], found.end()
-    is_let_7 = last.stem == "let-" and found["number"] == "7"
-    stem = last.stem if is_let_7 or last.stem == "miR" else "miR-"
     names, end = numbered(last._replace(stem=stem), found, vocabulary)
-    if end < found.end("letters"):
+    if end < found.end("letters") and found["letters"][0].isalpha():
         return None
     if joint["dash"] or _is_name(text, joint, names[0], end, vocabulary, expected=expected):
         return names, end
@@ -156,7 +166,7 @@ def _is_name(
     """Whether a number with no dash of its own is a miRNA, and not a count."""
     known = name.stem + name.number in vocabulary.mammalian
     short = len(name.number) <= _SMALL
-    if name.arm or name.letter:
+    if name.arm or name.letter or name.locus:
         return known or not short
     if joint["tight"]:
         return known if short else known or bool(joint["tight"] == "/" or name.species)
@@ -165,6 +175,6 @@ def _is_name(
     return known and (expected or not short) and not _COUNTED.match(text, end)
 
 
-def is_quantity(text: str, end: int) -> bool:
-    """Whether the number that ends here measures something."""
-    return bool(_QUANTITY.match(text, end))
+def is_amount(text: str, end: int) -> bool:
+    """Whether the number that ends here measures or counts something."""
+    return bool(_QUANTITY.match(text, end) or _COUNTED.match(text, end))

@@ -9,11 +9,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from mirwatch.names.mirna_groups import cluster_members
-from mirwatch.names.mirna_lists import MAY_CONTINUE, Item, is_quantity, items_after
+from mirwatch.names.mirna_lists import MAY_CONTINUE, Item, is_amount, items_after
 from mirwatch.names.mirna_name import Name
 from mirwatch.names.mirna_organisms import HUMAN, VIRUSES, kept_prefix
 from mirwatch.names.mirna_spelling import (
     DASH,
+    DASHES,
     LABELLED,
     NUMBERED,
     SPACE,
@@ -37,13 +38,19 @@ class MirnaMention(Struct, frozen=True, gc=False):
     members: tuple[str, ...] = ()  # of the cluster or family that the text speaks of here
 
 
-_GLOSS = rf"(?:{SPACE}?[(\[]mi(?:rna|r)s?{DASH}?[)\]])?"
-_WORD = rf"mi(?:r(?:na|n)?|{DASH}rna|cro(?:{DASH}|{SPACE})?r(?:na|ibonucleic{SPACE}acid)?)"
-_GAP = rf"(?P<gap>{SPACE}?{DASH}{{1,2}}{SPACE}?|{SPACE}|_|)"
+# "microRNA (miR)-21", or just the end of such a bracket: "(hsa-miR)-21".
+_GLOSS = rf"(?:{DASH}?(?:{SPACE}?[(\[]mi(?:(?:cro)?rna|r)s?{DASH}?)?[)\]])?"
+_WORD = (
+    rf"mi(?:r(?:na|n)?|[){DASHES}]rna"
+    rf"|cro(?:{DASH}|{SPACE})?r(?:na|ibonucleic{SPACE}acid)?)"
+)
+_GAP = rf"(?P<gap>{SPACE}?{DASH}{{1,2}}{SPACE}?|{SPACE}|_|{DASH}?{SPACE}?\({DASH}?|/(?=\d\d)|)"
 _MIR = rf"{_WORD}(?P<plural>s)?{_GLOSS}{_GAP}"
 _MIR_NUMBERED = re.compile(rf"{_MIR}(?P<let>let{DASH}?(?=7))?{NUMBERED}")
 _MIR_LABELLED = re.compile(rf"{_MIR}{LABELLED}{SUFFIX}")
-_OTHER = re.compile(rf"(?P<stem>l(?:et(?=\W{{0,3}}7)|in(?=\W?4)|sy(?=\W?6))){_GAP}{NUMBERED}")
+# The miRNAs that were named before "miR" was.
+_FOUNDERS = {"let": "7", "lin": "4", "lsy": "6"}
+_FOUNDER_NUMBERED = re.compile(rf"(?P<stem>l(?:et|in|sy))(?:hal)?{_GAP}{NUMBERED}")
 
 
 def _scanner(pattern: str) -> re.Pattern[str]:
@@ -54,8 +61,10 @@ def _scanner(pattern: str) -> re.Pattern[str]:
 
 # Each begins with a literal, which the engine finds several times faster than a choice of them.
 _MIR_SCANNER = _scanner(rf"{_MIR}(?:(?:let{DASH}?(?=7))?{NUMBERED}|{LABELLED}{SUFFIX})")
-_OTHER_SCANNER = _scanner(rf"l(?:et(?=\W{{0,3}}7)|in(?=\W?4)|sy(?=\W?6)){_GAP}{NUMBERED}")
-_OTHER_HINT = re.compile(r"let\W{0,3}7")
+_FOUNDER_SCANNER = _scanner(_FOUNDER_NUMBERED.pattern)
+_FOUNDER_HINTS = [
+    re.compile(rf"{stem}(?:hal)?[\W_]{{0,3}}{number}") for stem, number in _FOUNDERS.items()
+]
 
 _BEFORE_A_WORD = frozenset(" \n(/")
 _LEFT = re.compile(rf"([a-z][a-z\d]*)({DASH}?|_)\Z")
@@ -64,9 +73,8 @@ _GLUED = re.compile(r"(?:ant[ai]go|ago|anti|pre|pri|onco|lenti|ad|hsa|mmu|rno|[a
 _NOT_NATURAL = ("a", "sh", "si", "ami")  # amiR-1 and shmiR-2 are a laboratory's own constructs
 _CAPITALISED_PREFIXES = VIRUSES - {"dev"} | {HUMAN, "mmu", "rno", "cel", "dme", "ath", "osa"}
 _OTHER_SPELLINGS = {"has": HUMAN, "hsv": "hsv1", "hiv": "hiv1", "mdv": "mdv1"}
-_NOT_A_MIRNA = re.compile(
-    rf"(?i:.*\d[a-z]?\d?hg$|mir2(?:disease|gene|go|pathway|subpath))|(?:Mir|MIR|[Ll]et|[Ll]in){SPACE}\d+$"
-)
+# Host genes, databases and the space station.
+_NOT_A_MIRNA = re.compile(r"(?i:.*hg$|mir2[a-z]{2})|M(?:ir|IR) \d+$")
 _GROUP = re.compile(
     rf"\)?(?:{SPACE}|{DASH})(?:(?:mi(?:cro)?rna|mir|gene|genomic|seed|polycistronic)s?{SPACE})?"
     r"\(?(?P<kind>cluster|polycistron|famil)"
@@ -82,6 +90,7 @@ class _Head(Struct, frozen=True, gc=False):
     length: int
     plural: bool  # "miRs": more numbers are expected
     spaced: bool  # "miRNA 21": the number may be a quantity
+    bracketed: bool  # "miRNAs (21, 31 and 155)": only a list will do
     is_family: bool  # "miR-200s"
     plain: bool  # one name, whatever follows it
 
@@ -90,9 +99,9 @@ def find_mirnas(text: str, vocabulary: "MirnaVocabulary") -> list[MirnaMention]:
     """Every miRNA that `text` names, of whichever species, in order."""
     folded = fold(text)
     mentions = _scan(_MIR_SCANNER, text, folded, vocabulary)
-    if _OTHER_HINT.search(folded) or "lin-4" in folded or "lsy-6" in folded:
+    if any(hint.search(folded) for hint in _FOUNDER_HINTS):
         ends = {mention.end for mention in mentions}
-        others = _scan(_OTHER_SCANNER, text, folded, vocabulary)
+        others = _scan(_FOUNDER_SCANNER, text, folded, vocabulary)
         mentions += [mention for mention in others if mention.end not in ends]
         mentions.sort(key=attrgetter("start"))
     return mentions
@@ -126,28 +135,37 @@ def _read_head(spelling: str, species: str, vocabulary: "MirnaVocabulary") -> _H
     if found := _MIR_NUMBERED.fullmatch(folded):
         stem = "let-" if found["let"] else "miR" if species in vocabulary.table.plants else "miR-"
         names, length = numbered(Name(prefix, stem), found, vocabulary)
-    elif found := _OTHER.fullmatch(folded):
+    elif found := _FOUNDER_NUMBERED.fullmatch(folded):
         names, length = numbered(Name(prefix, f"{found['stem']}-"), found, vocabulary)
-        if names[0].stem + names[0].number not in ("let-7", "lin-4", "lsy-6"):
+        if names[0].number != _FOUNDERS[found["stem"]] or not _is_close(found["gap"], names[0]):
             return None
     elif (found := _MIR_LABELLED.fullmatch(folded)) and _is_viral(found):
         names, length = [labelled(prefix, found)], len(spelling)
     else:
         return None
-    spaced = found["gap"].isspace()
-    plural = bool(found.groupdict().get("plural"))
+    gap = found["gap"]
+    spaced = gap.isspace() or "(" in gap
+    plural = bool(found.groupdict().get("plural")) or "(" in gap
     is_family = folded[length - 1] == "s" and not names[0].letter
     plain = len(names) == 1 and not (spaced or is_family or _is_short_range(names[0]))
-    return _Head(tuple(names), str(names[0]), length, plural, spaced, is_family, plain)
+    return _Head(tuple(names), str(names[0]), length, plural, spaced, "(" in gap, is_family, plain)
+
+
+def _is_close(gap: str, name: Name) -> bool:
+    """Tells "let 7a" from "let 7 days pass"."""
+    return bool(name.letter) if gap.isspace() else "(" not in gap
 
 
 def _is_viral(found: re.Match[str]) -> bool:
-    """A short label needs its dash: "miRNA H19" and "miRNAs 21" are no viral names."""
+    """A short label needs its "miR-": H19 in "miRNA H19" is a gene, and miR-N5 a novel find."""
+    if found["label"] == "n" and found["serial"] != "367":
+        return False
     return len(found["label"]) > 2 or (bool(found["gap"].strip()) and "rna" not in found[0])
 
 
 def _is_short_range(name: Name) -> bool:
-    return (name.mirna, name.locus) in (("miR-371", "-3"), ("miR-290", "-5"))
+    """miR-371-3 is miR-371 to miR-373, and no locus."""
+    return str(name) in ("miR-371-3", "miR-290-5")
 
 
 def _in_context(
@@ -158,18 +176,32 @@ def _in_context(
     head = _read_head(text[start:end], left[1], vocabulary) if left else None
     if not left or not head or (head.spaced and not _is_spaced_name(folded, head, end, vocabulary)):
         return []
-    items = [Item(left[0], start + head.length, name, tight=True) for name in head.names]
-    if _is_short_range(first := items[0].name):
-        last = Name(stem=first.stem, number=first.number[:-1] + first.locus[-1])
-        items = [
-            Item(left[0], end - 2, first._replace(locus=""), tight=True),
-            Item(end - 1, end, last, tight=True),
-        ]
+    items = _opening_items(head, left[0], start + head.length)
     items += items_after(folded, items[-1], vocabulary, plural=head.plural)
+    if head.bracketed and not _is_bracketed_list(folded, items):
+        return []
     mentions = [MirnaMention(item.start, item.end, str(item.name), left[1]) for item in items]
     for index, members in _groups(folded, items, head, vocabulary):
         mentions[index] = replace(mentions[index], members=members)
     return mentions
+
+
+def _opening_items(head: _Head, start: int, end: int) -> list[Item]:
+    first = head.names[0]
+    if not _is_short_range(first):
+        return [Item(start, end, name, tight=True) for name in head.names]
+    last = Name(first.species, first.stem, first.number[:-1] + first.locus[-1])
+    return [
+        Item(start, end - len(first.locus), first._replace(locus=""), tight=True),
+        Item(end - 1, end, last, tight=True),
+    ]
+
+
+def _is_bracketed_list(folded: str, items: list[Item]) -> bool:
+    """Tells "miRNAs (21, 31 and 155)" from "miRNAs (30/49)" and "miRNAs (12 up, 9 down)"."""
+    if any(item.name.letter or item.name.arm for item in items):
+        return True
+    return not all(item.tight for item in items) and folded.startswith(")", items[-1].end)
 
 
 def _read_left(
@@ -196,9 +228,11 @@ def _read_left(
 def _is_spaced_name(folded: str, head: _Head, end: int, vocabulary: "MirnaVocabulary") -> bool:
     """Tells "microRNA 21 is" from "miRNA 2.0 array" and "microRNAs 21 to 23 nt long"."""
     name = head.names[0]
-    if name.arm or name.species:
+    if name.arm or name.species or (name.letter and vocabulary.is_human(name.mirna)):
         return True
-    return name.family in vocabulary.mammalian and not is_quantity(folded, end)
+    if folded[end - 1].isalpha():
+        return False  # 24h
+    return name.family in vocabulary.mammalian and not is_amount(folded, end)
 
 
 def _groups(
@@ -223,8 +257,7 @@ def _members(
 ) -> list[tuple[int, tuple[str, ...]]]:
     is_family = kind.startswith("famil")
     if cluster := cluster_members(names, spelled_out=is_family or not kind):
-        if len(names) > 1 or not is_family:
-            return [(0, cluster)]
+        return [(0, cluster)]
     if not is_family:
         return []
-    return [(at, vocabulary.members(name.mirna)) for at, name in enumerate(names)]
+    return [(at, vocabulary.members(name.family)) for at, name in enumerate(names)]

@@ -17,8 +17,10 @@ if TYPE_CHECKING:
 LONGEST_INPUT = 500
 
 _ID = re.compile(r"(?<![A-Z\d])(?:MI(?:MAT)?\d{7}|ENSG\d{11})(?!\d)")
-_BARE_NUMBER = re.compile(
-    r"(?i)(?:hsa-)?(\d{1,5}[a-z]{1,2}(?:-\d)?(?:-[35]p)?|\d{1,5}(?:-\d)?-[35]p)"
+_BARE_NUMBER = re.compile(r"(?i)(?:hsa-)?(\d{1,5}[a-z]?(?:-\d)?-[35]p)")
+_AROUND_A_NAME = re.compile(
+    r"(?i)the|human|mouse|rat|mature|precursor|pre|pri|anti|ant[ai]go|mimic|inhibitor|gene"
+    r"|family|cluster|micro|(?:mi(?:cro)?)?rna|mir|mi(?:mat)?\d+|\d+"
 )
 _REPAIRS = [
     (re.compile(pattern, re.IGNORECASE), repair)
@@ -27,6 +29,7 @@ _REPAIRS = [
         (r"^[\s\"'`‘’“”]+", ""),
         (r"[\s\"'`‘’“”]+", " "),
         (r"_(?:x_)?st ?$|[-_]\d{6}(?:_mir)? ?$", ""),  # Affymetrix probe sets and TaqMan assays
+        (r"(?<=-[35]p)\.\d ?$", ""),  # TargetScan's isoforms
         (r" ?[._] ?(?=\w)| ?- ?", "-"),
         (r"\b(mir|let|lin) (?=\d)|(?<=\d) (?=[a-z]\b)", r"\1"),
         (r"^([a-z]{3,4}) (?=mi|let)", r"\1-"),
@@ -50,13 +53,15 @@ def resolve(text: str, vocabulary: "MirnaVocabulary") -> Resolution:
     if len(text) > LONGEST_INPUT:
         return Resolution(text, None, None, f"longer than {LONGEST_INPUT} characters: not a name")
     cleaned = _clean(text)
-    if found := _ID.search(cleaned.upper()):
-        if name := vocabulary.table.accessions.get(found[0]) or vocabulary.table.genes.get(
-            found[0]
-        ):
-            return _of_id(text, found[0], name, vocabulary)
-    if mentions := find_mirnas(cleaned, vocabulary):
-        return _of_mentions(text, cleaned, mentions, vocabulary)
+    table = vocabulary.table
+    found = _ID.search(cleaned.upper())
+    if found and (name := table.accessions.get(found[0]) or table.genes.get(found[0])):
+        return _of_id(text, found[0], name, vocabulary)
+    mentions = find_mirnas(cleaned, vocabulary)
+    if mentions and _is_all_name(cleaned, mentions):
+        return _of_mentions(text, mentions, vocabulary)
+    if accession := vocabulary.accession_of(cleaned):  # dme-bantam, and others of no usual shape
+        return _of_id(text, accession, table.accessions[accession], vocabulary)
     return Resolution(text, None, None, _why_not(cleaned))
 
 
@@ -66,6 +71,12 @@ def _clean(text: str) -> str:
         cleaned = pattern.sub(repair, cleaned)
     bare = _BARE_NUMBER.fullmatch(cleaned.strip())
     return f"miR-{bare[1]}" if bare else cleaned.strip()
+
+
+def _is_all_name(cleaned: str, mentions: list[MirnaMention]) -> bool:
+    """Refuse "miR-21xyz" and "targets of miR-21 in liver" rather than drop what was typed."""
+    rest = cleaned[: mentions[0].start] + " " + cleaned[max(m.end for m in mentions) :]
+    return all(_AROUND_A_NAME.fullmatch(word) for word in re.findall(r"[^\W_]+", rest))
 
 
 def _why_not(cleaned: str) -> str:
@@ -86,24 +97,23 @@ def _of_id(text: str, identifier: str, listed: str, vocabulary: "MirnaVocabulary
 
 
 def _of_mentions(
-    text: str, cleaned: str, mentions: list[MirnaMention], vocabulary: "MirnaVocabulary"
+    text: str, mentions: list[MirnaMention], vocabulary: "MirnaVocabulary"
 ) -> Resolution:
     """Of a hairpin with its product, the product; of several miRNAs, the first."""
     first = mentions[0]
     mirna = vocabulary.levels(first.name).mirna
     same = [m for m in mentions if vocabulary.levels(m.name).mirna == mirna]
     chosen = next((m for m in same if split_name(m.name).arm), first)
-    named = (
-        vocabulary.levels(m.name).arm for m in mentions if m not in same or split_name(m.name).arm
-    )
-    options = first.members or tuple(dict.fromkeys((vocabulary.levels(chosen.name).arm, *named)))
+    rivals = [m for m in mentions if m not in same or split_name(m.name).arm]
+    arms = dict.fromkeys(vocabulary.levels(m.name).arm for m in (chosen, *rivals))
+    options = first.members or tuple(arms)
     if first.members and len(mentions) > 1:
         notes = [f"names a cluster of {', '.join(options)}; took {chosen.name}"]
     elif len(options) > 1 and not first.members:
         notes = [f"names {' and '.join(options)}; took the first"]
     else:
         options = ()
-        notes = [f"read as {chosen.name}"] if cleaned != chosen.name or text != cleaned else []
+        notes = [f"read as {chosen.name}"] if text != chosen.name else []
     return _resolved(text, chosen.name, chosen.species, notes, options, vocabulary)
 
 

@@ -29,15 +29,24 @@ QUANTITY = (
     rf"|(?:(?:{DASH}|{DASH}?{SPACE}(?:to|and|or){SPACE})\d{{1,3}})?"
     rf"(?:{DASH}|{SPACE})?(?:{_UNITS})(?![\w/>{DASHES}]))"
 )
-ARM = rf"(?:(?:{DASH}{SPACE}?|[_.(]|{SPACE})?(?P<arm>[35]){DASH}?p{END}(?:(?<=\(..)\))?)"
+_ARM = rf"(?:(?:[ )]?{DASH}{SPACE}?|[_.]|{SPACE})?(?P<arm>[35]){DASH}?p(?:{END}|(?<=-[35]p)))"
 _STAR = rf"(?P<star>[*∗⁎＊]|\([*∗⁎]\)|[{DASHES}_]star\b)"
 SUFFIX = (
-    rf"(?:(?:{DASH}|_|(?<=[a-z]))(?P<locus>[1-9])(?![a-z\d]|{DASH}p\b|{QUANTITY}))?"
-    rf"{ARM}?{_STAR}?"
+    rf"(?:(?:{DASH}|_|(?<=[a-z]))(?P<locus>(?<=1302.)1[01]|[1-9])(?![a-z\d]|{DASH}p\b|{QUANTITY}))?"
+    rf"{_ARM}?{_STAR}?"
+)
+_LETTERS = "|".join(
+    (
+        rf"[a-z]?(?=[acgtu]{SPACE}?>{SPACE}?[acgtu])",  # miR-149C>T: the C is an allele
+        r"[a-z]{1,20}+",
+        rf"{DASH}[a-i](?=[/,.;)]|{DASH}?\d|{SPACE}|$)",  # miR-125-b
+        rf"{SPACE}(?:[dgh](?![\w{DASHES}])|[a-i](?={DASH}[35]p))",  # let-7 g, typeset as a unit
+        "",
+    )
 )
 NUMBERED = (
-    r"(?P<number>\d{1,5}?(?=[35]p\b)(?<!548)|\d{1,5}+(?!\d))"
-    rf"(?P<letters>[a-z]++|{DASH}[a-i](?=[/,.;)]|\d?{DASH}[35]p|{SPACE}|$)|){SUFFIX}"
+    r"(?![35](?:p|['′’])|0+(?!\d))(?P<number>\d{1,5}?(?=[35]p\b)|\d{1,5}+(?!\d))"
+    rf"(?!{DASH}\dhg)(?P<letters>{_LETTERS}){SUFFIX}"
 )
 _LABELS = "|".join(sorted((label.lower() for label in VIRUS_OF_LABEL), key=len, reverse=True))
 LABELLED = (
@@ -47,7 +56,7 @@ LABELLED = (
 
 _CASED_LABELS = {label.lower(): label for label in VIRUS_OF_LABEL}
 _LAST_USUAL_LETTER = "h"
-_MANY_LETTERED = {"let-7", "miR-378", "miR-466", "miR-467", "miR-548", "miR-669", "miR-1273"}
+_AFTER_LETTER = re.compile(r"[acgt]{1,2}|s|i|ko|mimics?|inhibitors?")  # miR-146aGG, miR-34aKO
 
 
 def fold(text: str) -> str:
@@ -64,8 +73,8 @@ def suffixed(name: Name, found: re.Match[str]) -> Name:
 def numbered(
     base: Name, found: re.Match[str], vocabulary: "MirnaVocabulary"
 ) -> tuple[list[Name], int]:
-    """The names in a match of NUMBERED, and where they end. miR-200bc is two; miR-21KO is miR-21."""
-    bare = Name(base.species, base.stem, found["number"].lstrip("0") or "0")
+    """The names in a match of NUMBERED, and their end. miR-200bc is two; miR-21KO is miR-21."""
+    bare = Name(base.species, base.stem, str(int(found["number"])))
     letters = _letters(bare, found["letters"], vocabulary)
     if found["letters"] and not letters:
         return [bare], found.end("number") + (found["letters"] == "s")
@@ -78,14 +87,14 @@ def _letters(bare: Name, written: str, vocabulary: "MirnaVocabulary") -> list[st
 
     if not written[:1].isalpha():
         return [written[-1]] if written and listed(written[-1]) else []
-    if listed(written):
+    if bare.stem + bare.number + written in vocabulary.mammalian or listed(written):
         return [written]
     if len(written) == 1:
-        many = bare.stem + bare.number in _MANY_LETTERED or bare.species
-        return [written] if written <= _LAST_USUAL_LETTER or (many and written != "s") else []
-    if list(written) == sorted(set(written)) and all(map(listed, written)):
+        is_foreign = bare.species and written != "s"
+        return [written] if written <= _LAST_USUAL_LETTER or is_foreign else []
+    if len(set(written)) == len(written) and all(map(listed, written)):
         return list(written)
-    return [written[0]] if listed(written[0]) and written[1:] in ("s", "c", "g", "i") else []
+    return [written[0]] if listed(written[0]) and _AFTER_LETTER.fullmatch(written, 1) else []
 
 
 def labelled(species: str, found: re.Match[str]) -> Name:

@@ -17,7 +17,7 @@ class MirnaTable(Struct, frozen=True, kw_only=True):
 
     arms: list[str]  # the human mature names
     names: list[str]  # the same at level mirna
-    mammalian: list[str]  # the numbers that any mammal has, at level family
+    mammalian: list[str]  # what any mammal has, at levels mirna and family
     renames: dict[str, str]  # old to current: at level mirna, or a star form to its arm
     accessions: dict[str, str]  # MI and MIMAT, of every species
     genes: dict[str, str]  # NCBI Gene and Ensembl ids to level mirna
@@ -59,7 +59,8 @@ def build_table(
     """`matures` and `hairpins` go from accession to name; `former` pairs old and new names."""
     arms = human(matures.values())
     everyone = [split_name(name) for name in matures.values()]
-    mammalian = {name.stem + name.number for name in everyone if name.species[:-1] in MAMMALS}
+    of_mammals = [name._replace(species="") for name in everyone if name.species[:-1] in MAMMALS]
+    mammalian = {level for name in of_mammals for level in (name.mirna, name.family)}
     names = {name.mirna for name in arms}
     return MirnaTable(
         arms=sorted({str(name) for name in arms}, key=natural_order),
@@ -84,7 +85,7 @@ def _renames(former: Iterable[tuple[Name, Name]], names: set[str]) -> dict[str, 
     """Keep the old names that are out of use and that exactly one current name replaced."""
     successors: defaultdict[str, set[str]] = defaultdict(set)
     for old, new in former:
-        if new.mirna not in names:
+        if not old.number or new.mirna not in names:
             continue
         if old.mirna not in names and old.mirna not in FAMILY_NUMBERS:
             successors[old.mirna].add(new.mirna)

@@ -11,7 +11,7 @@ import msgspec
 
 from mirwatch.names.mirna_groups import CLUSTERS, FAMILIES
 from mirwatch.names.mirna_name import Levels, Name, split_name
-from mirwatch.names.mirna_organisms import HUMAN, MAMMALS
+from mirwatch.names.mirna_organisms import HUMAN
 from mirwatch.names.mirna_resolution import Resolution, resolve
 from mirwatch.names.mirna_table import MirnaTable
 
@@ -51,9 +51,8 @@ class MirnaVocabulary:
     @cached_property
     def version(self) -> str:
         """Changes whenever the content does."""
-        return hashlib.sha256(msgspec.json.encode([self.table, CLUSTERS, FAMILIES])).hexdigest()[
-            :12
-        ]
+        content = msgspec.json.encode([self.table, CLUSTERS, FAMILIES])
+        return hashlib.sha256(content).hexdigest()[:12]
 
     def resolve(self, text: str) -> Resolution:
         """What a name, an old name, a gene symbol or an accession stands for, and why."""
@@ -83,10 +82,11 @@ class MirnaVocabulary:
     def is_listed(self, name: str) -> bool:
         """Whether miRBase has this miRNA or number, in any mammal if there is no prefix."""
         mirna = self.levels(name).mirna
-        if mirna in self._names or mirna in self.mammalian:
-            return True
-        prefixed = (mirna, *(f"{code}-{mirna}" for code in MAMMALS))
-        return not self._of_every_species.isdisjoint(prefixed)
+        return mirna in (self._of_every_species if split_name(mirna).species else self.mammalian)
+
+    def accession_of(self, mirbase_name: str) -> str | None:
+        """The accession of a name as miRBase spells it, with its prefix, in any case."""
+        return self._accession_by_name.get(mirbase_name.lower())
 
     def members(self, name: str) -> tuple[str, ...]:
         """The members of a family ("miR-200") or cluster ("miR-17~92"); none for other names."""
@@ -122,6 +122,10 @@ class MirnaVocabulary:
         for name in self.names:
             by_number[split_name(name).family].append(name)
         return by_number
+
+    @cached_property
+    def _accession_by_name(self) -> dict[str, str]:
+        return {name.lower(): accession for accession, name in self.table.accessions.items()}
 
     @cached_property
     def _of_every_species(self) -> frozenset[str]:
