@@ -15,7 +15,7 @@ from mirwatch.names.mirnas import MirnaVocabulary
 from mirwatch.records import Paper
 
 # Words for organisms, by miRBase code; scientific names come from the vocabulary.
-_MAMMAL, _OTHER = "mammal", "other"
+_MAMMAL, _PLANT, _OTHER = "mammal", "plant", "other"
 _WORDS = {
     HUMAN: "human, patient, women, men, children, volunteer, participant, worker, clinical, "
     "HeLa, HEK293, HepG2, HUVEC",
@@ -53,10 +53,13 @@ _WORDS = {
     "ptc": "poplar, Populus",
     "nta": "Nicotiana",
     "mtr": "Medicago",
-    _OTHER: "plant, seedling, Brassica, insect, mosquito, mosquitoes, locust, shrimp, nematode, "
+    _PLANT: "plant",
+    _OTHER: "seedling, Brassica, insect, mosquito, mosquitoes, locust, shrimp, nematode, "
     "planarian, sea urchin, teleost, trout, tilapia, carp, salamander, axolotl, newt, songbird",
 }
 _MAMMALIAN = MAMMALS | {_MAMMAL}
+# One word proves little: "in animals and plants", or a last check in zebrafish.
+_NAMED_IN_PASSING = frozenset({_PLANT, "dre"})
 # Viruses that label their miRNAs like a better-known one, and how a paper names them.
 _LOOKALIKES = {
     "hsv1-": {"hsv2-": r"HSV-?2|simplex virus (?:type )?2", "hiv1-": r"HIV"},
@@ -123,10 +126,7 @@ def _as_species(
 def _of_mammals(
     mentions: list[MirnaMention], paper: Paper, vocabulary: MirnaVocabulary
 ) -> list[MirnaMention]:
-    others = _organisms(paper, vocabulary, mammals=False).total()
-    others += sum(_is_foreign_orthologue(m, vocabulary) for m in mentions if m.species)
-    about_mammals = not others or _is_about_mammals(paper, others, mentions, vocabulary)
-    any_number = about_mammals and others < _PROMINENT
+    about_mammals, any_number = _weigh(mentions, paper, vocabulary)
     kept = []
     for mention in mentions:
         family = vocabulary.levels(mention.name).family
@@ -146,13 +146,23 @@ def _is_foreign_orthologue(mention: MirnaMention, vocabulary: MirnaVocabulary) -
     return split_name(mention.name)._replace(species="").family in vocabulary.mammalian
 
 
-def _is_about_mammals(
-    paper: Paper, others: int, mentions: list[MirnaMention], vocabulary: MirnaVocabulary
-) -> bool:
-    """For a paper that also names other organisms: a fly paper may nod at humans, and back."""
+def _weigh(
+    mentions: list[MirnaMention], paper: Paper, vocabulary: MirnaVocabulary
+) -> tuple[bool, bool]:
+    """Whether the paper is about mammals, and so clearly that an unlisted number is theirs too.
+
+    A fly paper may nod at humans, and a human one at worms.
+    """
+    named = _organisms(paper, vocabulary, mammals=False)
+    others = named.total()
+    others += sum(_is_foreign_orthologue(m, vocabulary) for m in mentions if m.species)
+    if not others:
+        return True, True
     mammals = _organisms(paper, vocabulary, mammals=True).total()
     mammals += sum(mention.species in MAMMALS for mention in mentions)
-    return mammals * 2 >= others
+    if mammals * 2 >= others:
+        return True, others < _PROMINENT
+    return others == 1 and not _NAMED_IN_PASSING.isdisjoint(named), False
 
 
 def _of_its_virus(mention: MirnaMention, usual: str, paper: Paper) -> list[MirnaMention]:

@@ -83,7 +83,7 @@ def test_doses_times_counts_and_words_do_not_continue_a_list(after):
 @pytest.mark.parametrize(
     "text",
     [
-        "miRNA targets",
+        "miRNA targets in miRTar",
         "miRNAs 21 to 23 nucleotides long",
         "miRNAs (30/49) and miRNAs (12 up, 9 down)",
         "miRNAs 24h after surgery",
@@ -114,6 +114,18 @@ def test_a_family_links_to_its_members_only_where_the_text_says_family():
     assert "miR-141" in members("the miR-200 family") == members("the miR-200s")
     assert {"miR-34c", "miR-429"} <= members("the miR-34 and miR-200 families")
     assert members("miR-200 and miR-17 fell in one family") == set()
+
+
+def test_a_family_is_not_mistaken_for_a_cluster_with_its_number():
+    assert members("the miR-34 family") == {"miR-34a", "miR-34b", "miR-34c"}
+    assert "miR-93" in members("the miR-106b family")
+
+
+@pytest.mark.parametrize(
+    "text", ["miR-30d, -125b", "miR-449a/b", "miR-17 clustered with it", "miR-29 familial variants"]
+)
+def test_a_plain_list_or_a_similar_word_links_to_no_member(text):
+    assert members(text) == set()
 
 
 @given(st.lists(st.sampled_from(VOCABULARY.table.arms), min_size=1, max_size=5))

@@ -28,6 +28,10 @@ def test_a_human_paper_stays_in_though_it_nods_at_worms():
     assert kept("let-7 in lung cancer", "Like lin-4, it was found in C. elegans.") == ["let-7"]
 
 
+def test_a_lone_nod_at_plants_decides_nothing():
+    assert kept("miR-196 and HOXB8", "Animals and plants have miRNAs.") == ["miR-196"]
+
+
 def test_mesh_decides_where_the_text_is_silent():
     assert kept("miR-1 shapes muscle", mesh=["Caenorhabditis elegans"]) == []
     assert kept("miR-1 shapes muscle", mesh=["Zebrafish", "Mice"]) == ["miR-1"]

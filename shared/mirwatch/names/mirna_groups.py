@@ -83,6 +83,20 @@ def _holds(members: Sequence[Name], names: Sequence[Name]) -> bool:
     return all(any(name.covers(member) for member in members) for name in names)
 
 
+def _spell(names: Sequence[Name], title: Sequence[Name]) -> bool:
+    """miR-17-92a spells miR-17~92; neither miR-34 nor miR-34a/b spells miR-34b~34c."""
+    return len(names) >= len(title) and all(
+        any(name.covers(part) or part.covers(name) for name in names) for part in title
+    )
+
+
+def family_of(name: Name) -> str:
+    """The family that "the miR-106b family" means: miR-17."""
+    if name.family in FAMILIES:
+        return name.family
+    return next((key for key, members in FAMILIES.items() if name.mirna in members), name.family)
+
+
 def _title(cluster: str) -> list[Name]:
     first, *rest = cluster.split("~")
     return [split_name(part if "-" in part else f"miR-{part}") for part in (first, *rest)]
@@ -100,10 +114,9 @@ def cluster_members(names: Sequence[Name], *, spelled_out: bool = False) -> tupl
     With `spelled_out`, the names must make up the cluster's whole title.
     """
     holding = [(title, members) for title, members in _PARSED if _holds(members, names)]
-    numbers = {name.family for name in names}
     if spelled_out:
-        chosen = [members for title, members in holding if {n.family for n in title} <= numbers]
+        chosen = [members for title, members in holding if _spell(names, title)]
     else:
-        chosen = [members for title, members in holding if {n.family for n in title} >= numbers]
+        chosen = [members for title, members in holding if _holds(title, names)]
         chosen = chosen or [members for _, members in holding[:1]]
     return tuple(dict.fromkeys(str(member) for members in chosen for member in members))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 from msgspec.structs import replace
 
-from mirwatch.names.mirna_groups import cluster_members
+from mirwatch.names.mirna_groups import cluster_members, family_of
 from mirwatch.names.mirna_lists import MAY_CONTINUE, Item, is_amount, items_after
 from mirwatch.names.mirna_name import Name
 from mirwatch.names.mirna_organisms import HUMAN, VIRUSES, kept_prefix
@@ -77,7 +77,7 @@ _OTHER_SPELLINGS = {"has": HUMAN, "hsv": "hsv1", "hiv": "hiv1", "mdv": "mdv1"}
 _NOT_A_MIRNA = re.compile(r"(?i:.*hg$|mir2[a-z]{2})|M(?:ir|IR) \d+$")
 _GROUP = re.compile(
     rf"\)?(?:{SPACE}|{DASH})(?:(?:mi(?:cro)?rna|mir|gene|genomic|seed|polycistronic)s?{SPACE})?"
-    r"\(?(?P<kind>cluster|polycistron|famil)"
+    r"\(?(?P<kind>clusters?\b|polycistron|famil(?:y|ies))"
     rf"|(?:,?{SPACE}(?:and{SPACE})?(?:mir|let)\S{{1,20}}){{1,4}}{SPACE}(?P<kinds>clusters|families)"
 )
 
@@ -160,7 +160,9 @@ def _is_viral(found: re.Match[str]) -> bool:
     """A short label needs its "miR-": H19 in "miRNA H19" is a gene, and miR-N5 a novel find."""
     if found["label"] == "n" and found["serial"] != "367":
         return False
-    return len(found["label"]) > 2 or (bool(found["gap"].strip()) and "rna" not in found[0])
+    if len(found["label"]) > 1 and found["serial"]:
+        return True
+    return bool(found["gap"].strip()) and ("rna" not in found[0] or "k12" in found[0])
 
 
 def _is_short_range(name: Name) -> bool:
@@ -240,10 +242,12 @@ def _groups(
 ) -> list[tuple[int, tuple[str, ...]]]:
     """The items that stand for a cluster or a family, by index, with its members."""
     said = _GROUP.match(folded, items[-1].end)
-    kind = (said["kind"] or said["kinds"]) if said else "famil" if head.is_family else ""
+    kind = (said["kind"] or said["kinds"]) if said else "family" if head.is_family else ""
     if not kind and len(items) == 1:
         return []
     starts = [index for index, item in enumerate(items) if not index or not item.tight]
+    if kind in ("cluster", "family") and not head.is_family:
+        starts = starts[-1:]  # "miR-21 and -200 family" is about miR-200
     groups = []
     for first, after in zip(starts, [*starts[1:], len(items)], strict=True):
         names = tuple(item.name for item in items[first:after])
@@ -260,4 +264,4 @@ def _members(
         return [(0, cluster)]
     if not is_family:
         return []
-    return [(at, vocabulary.members(name.family)) for at, name in enumerate(names)]
+    return [(at, vocabulary.members(family_of(name))) for at, name in enumerate(names)]
