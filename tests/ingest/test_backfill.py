@@ -145,6 +145,7 @@ def test_a_query_of_unknown_terms_does_not_backfill_all_of_pubmed(pubmed, db):
     follower = Follower(pubmed, db, pubmed_query="mirco[tiab]")
     follower.step()
     assert "it knows no term of MIRWATCH_PUBMED_QUERY: mirco" in follower.state.problem
+    assert "you should check" in follower.state.problem
 
     follower = Follower(pubmed, db, pubmed_query="mirco[tiab] OR glioma[tiab]")
     follower.catch_up()

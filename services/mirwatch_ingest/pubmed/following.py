@@ -107,10 +107,7 @@ class _Turn:
         try:
             step()
         except (OutageError, RefusedError) as error:
-            problem = (
-                f"{str(error).removesuffix('.')}; mirwatch keeps trying, and meanwhile you can "
-                "import files with `mirwatch import FILE`."
-            )
+            problem = _sentence(error)
             if problem != cursor.problem:
                 log.warning(problem)
             cursor.problem, cursor.failed_at = problem, self.clock()
@@ -193,6 +190,13 @@ class _Turn:
             if absent[pmid] > MAX_ABSENCES:
                 log.warning("PubMed lists a record that it does not deliver", pmid=pmid)
                 del absent[pmid]
+
+
+def _sentence(error: OutageError | RefusedError) -> str:
+    remedy = "meanwhile you can import files with `mirwatch import FILE`"
+    if isinstance(error, RefusedError):
+        remedy = "you should check MIRWATCH_PUBMED_QUERY, MIRWATCH_EUTILS_URL and NCBI_API_KEY"
+    return f"{str(error).removesuffix('.')}; mirwatch keeps trying, and {remedy}."
 
 
 def _arrival(backfill: Backfill, created: set[int], pmid: int, is_stored: bool) -> Arrival:

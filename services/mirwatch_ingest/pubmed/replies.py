@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 
 from lxml import etree
 
-from mirwatch.errors import BadInputError, UnavailableError
+from mirwatch.errors import BadInputError, TooLargeError, UnavailableError
 from mirwatch.records import Paper
 from mirwatch_ingest.files.pubmed_xml import read_xml
 
@@ -81,6 +81,6 @@ def read_papers(body: bytes) -> tuple[list[Paper], bool]:
         for entry in read_xml(io.BytesIO(body)):
             if isinstance(entry, Paper) and entry.version >= papers.get(entry.pmid, entry).version:
                 papers[entry.pmid] = entry
-    except BadInputError:
+    except (BadInputError, TooLargeError):
         return list(papers.values()), False
     return list(papers.values()), True
