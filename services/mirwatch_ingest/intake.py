@@ -49,9 +49,11 @@ class Intake:
         with db.read() as connection:
             self._watched = papers.known_pmids(connection)
 
-    def wants(self, pmid: int, xml: bytes) -> bool:
+    def wants(self, pmid: int, prose: bytes, terms: bytes) -> bool:
         """Whether a record could change the store: any revision of a stored paper can."""
-        return pmid in self._watched or b"RetractionOf" in xml or may_be_about_mirnas(xml)
+        return (
+            pmid in self._watched or b"RetractionOf" in terms or may_be_about_mirnas(prose, terms)
+        )
 
     def take(self, entry: Entry) -> None:
         match entry:

@@ -18,10 +18,11 @@ _PUNCTUATION = bytes(set(range(256)) - set((string.ascii_letters + string.digits
 _INLINE_TAG = re.compile(rb"</?[a-z][^<>]*+>")  # i, sup, mml:mi; PubMed's own start with a capital
 _ENTITY = re.compile(rb"&#?\w++;")
 
-# Each starts with a literal, which the engine finds fastest, and looks back from there.
+# It starts with a literal, which the engine finds fastest, and looks back from there.
+# COMIRNATY is a vaccine, and MIR22HG a miRNA's host gene.
 _TOPIC = re.compile(
     r"mi(?:cro\W{0,3}(?:rna|rnp|ribonucleic)"
-    r"|(?<!\wmi)\W{1,3}rna|rna(?!ty)|(?<!\wmi)r(?:np|tron|base|nome)"
+    r"|rna(?!ty)|(?<!\wmi)(?:\W{1,3}rna|r(?:np|tron|base|nome|\d\w{0,6}hg\b))"
     r"|(?:(?<=agomi)|(?<=oncomi)|(?<=isomi)|(?<=antimi)|(?<=myomi))rs?\b)"
 )
 _ABBREVIATION = re.compile(r"miRs?\b")
@@ -33,14 +34,11 @@ def is_about_mirnas(paper: Paper) -> bool:
     return bool(
         _TOPIC.search(text.lower())
         or _ABBREVIATION.search(text)
-        or (_has_cue(text.encode()) and find_mirnas(text, MirnaVocabulary.bundled()))
+        or find_mirnas(text, MirnaVocabulary.bundled())
     )
 
 
-def may_be_about_mirnas(xml: bytes) -> bool:
-    """A quick look at an unparsed record, which errs only towards yes."""
-    return _has_cue(_ENTITY.sub(b"", _INLINE_TAG.sub(b"", xml)))
-
-
-def _has_cue(text: bytes) -> bool:
-    return bool(_CUES.find_matches_as_indexes(text.translate(_LOWER_CASE, _PUNCTUATION)))
+def may_be_about_mirnas(prose: bytes, terms: bytes) -> bool:
+    """A quick look at a record's unparsed text and MeSH terms, which errs only towards yes."""
+    plain = _ENTITY.sub(b"", _INLINE_TAG.sub(b"", prose)).translate(_LOWER_CASE, _PUNCTUATION)
+    return bool(_CUES.find_matches_as_indexes(plain + terms.lower()))

@@ -9,6 +9,7 @@ from mirwatch_ingest.files import fields
 from mirwatch_ingest.files.entries import Rejected
 from mirwatch_ingest.files.tagged_lines import Record, convert, read_records
 
+_TAGGED = re.compile(r"([A-Z]{2,4}) {0,2}-(?:\s|$)")
 _LINKS = {
     "RIN": "RetractionIn",
     "ROF": "RetractionOf",
@@ -22,23 +23,24 @@ _DAY = re.compile(r"([0-9]{4})/?([0-9]{2})/?([0-9]{2})")
 
 
 def read_medline(lines: Iterable[str]) -> Iterator[Paper | Rejected]:
-    """Each record is given once the next has begun, since only the last can be cut off."""
-    before = last = None
-    for record in read_records(lines, first="PMID", last="SO"):
-        if last:
-            yield convert(last, _to_paper)
-        before, last = last, record
-    if last and _is_cut_off(last, before):
-        raise BadInputError(f"It is cut off in the record at line {last.line}.")
-    if last:
-        yield convert(last, _to_paper)
-
-
-def _is_cut_off(last: Record, before: Record | None) -> bool:
     """The format has no end mark, but PubMed ends every record but a book's with its source."""
-    if "SO" in last.tags or "PMID" not in last.tags:
-        return False
-    if before and "SO" in before.tags and "BTI" not in last.tags:
+    unended, sources_given = None, False
+    for record in read_records(lines, _TAGGED, first="PMID", last="SO"):
+        if unended:
+            yield convert(unended, _to_paper)
+        if "SO" in record.tags:
+            unended, sources_given = None, True
+            yield convert(record, _to_paper)
+        else:
+            unended = record
+    if unended and _is_cut_off(unended, sources_given):
+        raise BadInputError(f"It is cut off in the record at line {unended.line}.")
+    if unended:
+        yield convert(unended, _to_paper)
+
+
+def _is_cut_off(last: Record, sources_given: bool) -> bool:
+    if sources_given and "BTI" not in last.tags:
         return True
     return last.ends_mid_line and "OWN" in last.tags and "CRDT" not in last.tags
 

@@ -1,4 +1,4 @@
-"""Files that only name papers: a table with a PMID column, such as PubMed's CSV, or a plain list."""
+"""Files that only name papers: a table with a PMID column, as PubMed's CSV, or a plain list."""
 
 import csv
 import re
@@ -34,9 +34,13 @@ def find_header(head: Sequence[str]) -> Header | None:
 
 
 def is_list(head: Sequence[str]) -> bool:
-    """Whether at least half of the lines that say anything hold nothing but PMIDs."""
+    """Whether at least half of the lines hold nothing but PMIDs, and it is no table of numbers."""
     lines = [items for line in head if (items := _items(line))]
-    return bool(lines) and 2 * sum(all(map(fields.is_pmid, each)) for each in lines) >= len(lines)
+    listing = [items for items in lines if all(map(fields.is_pmid, items))]
+    if not listing or 2 * len(listing) < len(lines):
+        return False
+    has_header = lines[0] is not listing[0]
+    return not (has_header and len(lines[0]) > 1 and all(len(i) == len(lines[0]) for i in listing))
 
 
 def read_list(lines: Iterable[str]) -> Iterator[Listed | Rejected]:

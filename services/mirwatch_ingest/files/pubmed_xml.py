@@ -11,15 +11,20 @@ from mirwatch.records import Paper
 from mirwatch_ingest.files import fields, streams, xml_record, xml_split
 from mirwatch_ingest.files.entries import BadRecordError, Deletion, Rejected, Skipped
 
-# Given a record's PMID and its words still in XML, says whether to parse it.
-Filter = Callable[[int, bytes], bool]
+# Says whether to parse a record, given its PMID and two stretches of its XML: the one with the
+# title and abstract, and the one with the MeSH terms and the links to other records.
+Filter = Callable[[int, bytes, bytes], bool]
 
 _PMID = re.compile(rb"<PMID[^<>]*+>\s*+([0-9]{1,9})\s*+</")
 _REVISED = re.compile(
     rb"<DateRevised>\s*+<Year>(\d{4})</Year>\s*+<Month>(\d\d?)</Month>\s*+<Day>(\d\d?)<"
 )
+_PROSE = re.compile(rb"<A(?:rticleTitle|bstract)")
 _AFFILIATION = re.compile(rb"<AffiliationInfo>\s*+<Affiliation>[^<]*+</Affiliation>\s*+</Aff\w++>")
+# The prefixes that PubMed's DTD declares. Only text is taken, so any URI will do.
+_IN_SET = b'<PubmedArticleSet xmlns:mml="urn:mml" xmlns:xlink="urn:xlink">%b</PubmedArticleSet>'
 _HEAD_BYTES = 1024  # of a record: holds its PMID and dates
+_SKIPPED = Skipped()
 
 
 def read_xml(stream: BinaryIO) -> Iterator[Paper | Deletion | Rejected]:
@@ -41,13 +46,10 @@ def read_blocks(
             yield _SKIPPED
             continue
         try:
-            record = etree.fromstring(_without_references(data, start, end), parser)
+            record = _parse(data, start, end, parser)
             yield _deletion(record, newest) if b"Delete" in tag else xml_record.to_paper(record)
         except (BadRecordError, etree.XMLSyntaxError) as fault:
             yield _rejected(number, data[start:end], fault)
-
-
-_SKIPPED = Skipped()
 
 
 def _parser(encoding: str) -> etree.XMLParser:
@@ -63,21 +65,32 @@ def _parser(encoding: str) -> etree.XMLParser:
         raise BadInputError(f"It declares the unknown encoding {encoding[:40]!r}.") from None
 
 
+def _parse(data: bytes, start: int, end: int, parser: etree.XMLParser) -> etree._Element:
+    if data.startswith(b"</", start):
+        raise BadRecordError("its opening tag is missing or damaged")
+    return etree.fromstring(_IN_SET % _without_references(data, start, end), parser)[0]
+
+
 def _can_skip(tag: bytes, data: bytes, start: int, end: int, wanted: Filter) -> bool:
-    """Anything unusual is left to the parser."""
+    """Books, deletions and anything unusual are left to the parser."""
     pmid = _PMID.search(data, start, min(end, start + _HEAD_BYTES))
-    if not pmid or b"Delete" in tag or not data.endswith(b"%b>" % tag, start, end):
+    prose = (
+        pmid and data.endswith(b"%b>" % tag, start, end) and _PROSE.search(data, pmid.end(), end)
+    )
+    if not pmid or not prose:
         return False
-    if (citation_end := data.find(b"</MedlineCitation>", start, end)) >= 0:
-        end = citation_end
-    words = _without(b"<AuthorList", b"</AuthorList>", data, pmid.end(), end)
-    return not wanted(int(pmid[1]), words)
+    article_end = data.find(b"</Article>", prose.end(), end)
+    citation_end = data.find(b"</MedlineCitation>", article_end, end) if article_end >= 0 else -1
+    if citation_end < 0:
+        return False
+    text = _without_authors(data, prose.start(), article_end)
+    return not wanted(int(pmid[1]), text, data[article_end:citation_end])
 
 
-def _without(opening: bytes, closing: bytes, data: bytes, start: int, end: int) -> bytes:
-    first = data.find(opening, start, end)
-    last = data.find(closing, first, end) if first >= 0 else -1
-    return data[start:end] if last < 0 else data[start:first] + data[last + len(closing) : end]
+def _without_authors(data: bytes, start: int, end: int) -> bytes:
+    first = data.find(b"<AuthorList", start, end)
+    last = data.rfind(b"</AuthorList>", first, end) if first >= 0 else -1
+    return data[start:end] if last < 0 else data[start:first] + data[last:end]
 
 
 def _without_references(data: bytes, start: int, end: int) -> bytes:

@@ -9,6 +9,7 @@ from mirwatch_ingest.files import fields
 from mirwatch_ingest.files.entries import BadRecordError, Rejected
 from mirwatch_ingest.files.tagged_lines import Record, convert, read_records
 
+_TAGGED = re.compile(r"([A-Z][A-Z0-9](?= )|PMID) {0,2}-(?:\s|$)")
 _LABELLED = re.compile(r"(?:PMID|MEDLINE|PubMed ID) ?:? ?([0-9]+)\b", re.IGNORECASE)
 _DOI = re.compile(r"10\.[0-9]{4,9}/\S+")
 _TYPES = {
@@ -20,7 +21,7 @@ _TYPES = {
 
 def read_ris(lines: Iterable[str]) -> Iterator[Paper | Rejected]:
     unended = None
-    for record in read_records(lines, first="TY", last="ER"):
+    for record in read_records(lines, _TAGGED, first="TY", last="ER"):
         if unended:
             yield convert(unended, _to_paper)
         unended = None if "ER" in record.tags else record

@@ -7,7 +7,7 @@ from functools import partial
 from itertools import chain
 from typing import BinaryIO
 
-from isal import igzip_lib
+from isal import igzip_lib, isal_zlib
 
 from mirwatch.errors import BadInputError, TooLargeError
 from mirwatch_ingest.files import entries
@@ -83,7 +83,7 @@ def _inflated(blocks: Iterator[bytes]) -> Iterator[bytes]:
             member = member or igzip_lib.IgzipDecompressor(flag=igzip_lib.DECOMP_GZIP)
             try:
                 yield member.decompress(data, BLOCK_BYTES)
-            except igzip_lib.IsalError:
+            except isal_zlib.error:
                 raise BadInputError("The gzip data is damaged.") from None
             data, member = (member.unused_data, None) if member.eof else (b"", member)
     if member:

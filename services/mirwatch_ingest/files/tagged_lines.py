@@ -1,4 +1,4 @@
-"""The shape that MEDLINE text and RIS share: lines of `TAG - value`, continued on untagged lines."""
+"""What MEDLINE text and RIS share: lines of `TAG - value`, continued on untagged lines."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -9,8 +9,7 @@ from mirwatch.records import Paper
 from mirwatch_ingest.files import fields
 from mirwatch_ingest.files.entries import BadRecordError, Rejected, check_record_size
 
-# The dash is in the fifth column, but editors and mail programs close up the padding.
-_TAGGED = re.compile(r"([A-Z][A-Z0-9]{1,3}) {0,2}-(?:\s|$)")
+_LINE_COST = 64  # a line in memory is larger than its text
 
 
 class Record:
@@ -30,11 +29,13 @@ class Record:
         return next((value for tag in tags for value in self.all(tag)), "")
 
 
-def read_records(lines: Iterable[str], first: str, last: str) -> Iterator[Record]:
+def read_records(
+    lines: Iterable[str], tag: re.Pattern[str], first: str, last: str
+) -> Iterator[Record]:
     """A record starts at the tag `first` or after the tag `last`; blank lines mean nothing."""
     record, size = None, 0
     for number, line in enumerate(lines, 1):
-        if tagged := _TAGGED.match(line):
+        if tagged := tag.match(line):
             if tagged[1] == first or (record and last in record.tags):
                 if record:
                     yield record
@@ -49,9 +50,6 @@ def read_records(lines: Iterable[str], first: str, last: str) -> Iterator[Record
         check_record_size(size)
     if record:
         yield record
-
-
-_LINE_COST = 64  # a line in memory is larger than its text
 
 
 def convert(record: Record, to_paper: Callable[[Record], Paper]) -> Paper | Rejected:
