@@ -35,7 +35,8 @@ class Network:
 
     @cached_property
     def disease_degrees(self) -> Array:
-        return np.diff(self.edges.indptr)
+        degrees: Array = np.diff(self.edges.indptr)
+        return degrees
 
     @cached_property
     def mirna_degrees(self) -> Array:

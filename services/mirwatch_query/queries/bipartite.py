@@ -18,7 +18,7 @@ def answer(context: Context, params: Bipartite) -> Found[AssociationRow]:
     keys = sorted({lookup.disease(context, text, panel).key for text in params.disease})
     links = lookup.link_filter(params.strength, params.source)
     table = pairs.table(context, params.level, panel, links)
-    cells = np.concatenate([pairs.cells(table, key) for key in keys or [None]])
+    cells = np.concatenate([pairs.cells(table, key) for key in keys] or [pairs.cells(table)])
     edges = _significant(table, cells, params)
     if not len(edges):
         context.note(f"None of the {len(cells)} pairs among the papers loaded is kept.")

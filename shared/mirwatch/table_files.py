@@ -1,0 +1,107 @@
+"""The rows of a table that a user saved: separated text, or a workbook."""
+
+import csv
+import io
+import zipfile
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import TypeAlias
+
+from charset_normalizer import from_bytes
+from python_calamine import CalamineError, CalamineWorkbook
+
+from mirwatch.errors import BadInputError, TooLargeError
+
+Row: TypeAlias = list[str]
+Sheet: TypeAlias = list[Row]
+
+MAX_BYTES = 50 << 20
+MAX_UNPACKED_BYTES = 200 << 20  # of a workbook
+MAX_CELLS = 5_000_000
+
+_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
+_SEPARATORS = "\t;,|"  # of two that fit equally well, the earlier is meant
+_SAMPLE_ROWS = 200
+
+
+def read_rows(content: bytes) -> list[Sheet]:
+    """Each sheet's rows; a text file is one sheet.
+
+    Cells are text with no space around it, and a whole number has no ".0". Rows may differ in
+    length. Empty rows are kept, so a row's position is the one that a spreadsheet shows.
+    """
+    if len(content) > MAX_BYTES:
+        raise TooLargeError(f"The table is larger than {MAX_BYTES >> 20} MB.")
+    is_workbook = content.startswith((_ZIP, _OLD_EXCEL))
+    try:
+        return _within_limit(_workbook(content) if is_workbook else [_separated(content)])
+    except (CalamineError, zipfile.BadZipFile) as error:
+        raise BadInputError(f"The file is not a workbook that can be read: {error}.") from None
+    except csv.Error as error:
+        raise BadInputError(f"The table cannot be read: {error}. Is a quote left open?") from None
+
+
+def _within_limit(sheets: Iterable[Iterable[Row]]) -> list[Sheet]:
+    kept: list[Sheet] = []
+    cells = 0
+    for sheet in sheets:
+        kept.append([])
+        for row in sheet:
+            if (cells := cells + (len(row) or 1)) > MAX_CELLS:
+                raise TooLargeError(f"The table has more than {MAX_CELLS:,} cells.")
+            kept[-1].append([cell.strip() for cell in row])
+    return kept
+
+
+def _workbook(content: bytes) -> Iterator[Iterator[Row]]:
+    if content.startswith(_ZIP):
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
+                raise TooLargeError(f"The workbook unpacks to over {MAX_UNPACKED_BYTES >> 20} MB.")
+    with CalamineWorkbook.from_filelike(io.BytesIO(content)) as workbook:
+        for name in workbook.sheet_names:
+            sheet = workbook.get_sheet_by_name(name)
+            last_row, last_column = sheet.end or (0, 0)
+            if last_row * last_column > MAX_CELLS:
+                raise TooLargeError(f"The table has more than {MAX_CELLS:,} cells.")
+            yield (list(map(_text, row)) for row in sheet.to_python(skip_empty_area=False))
+
+
+def _text(value: object) -> str:
+    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
+
+
+def _separated(content: bytes) -> Iterator[Row]:
+    decoded = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1).best()
+    text = str(decoded).removeprefix("\ufeff")
+    if decoded is None or "\0" in text:
+        raise BadInputError("The file is not a table. Save it as CSV, TSV or XLSX.")
+    # R's write.table separates by spaces, and shows it by quoting its header.
+    separators = _SEPARATORS + " " * ('" "' in text[:1000])
+    sample = text[: 1 << 16]
+    separator = max(separators, key=lambda each: _regularity(_rows(sample, each), _SAMPLE_ROWS))
+    return _rows(text, separator, quoted=separator != "\t" or _honours_quotes(text))
+
+
+def _rows(text: str, separator: str, *, quoted: bool = True) -> Iterator[Row]:
+    lines = io.StringIO(text, newline="")
+    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+    return csv.reader(lines, delimiter=separator, quoting=quoting, skipinitialspace=True)
+
+
+def _regularity(rows: Iterable[Row], most: int) -> int:
+    """How many of the first rows agree on a number of columns above one."""
+    return max(Counter(len(row) for row in islice(rows, most) if len(row) > 1).values(), default=0)
+
+
+def _honours_quotes(text: str) -> bool:
+    """Databases dump tabs without quoting, and there a lone quote would swallow the next rows."""
+    if '"' not in text:
+        return True
+    try:
+        regular = _regularity(_rows(text, "\t"), MAX_CELLS)
+    except csv.Error:
+        return False
+    return regular >= _regularity(_rows(text, "\t", quoted=False), MAX_CELLS)
