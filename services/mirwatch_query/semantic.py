@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 DIGITS = 6  # the factors are single-precision
+NO_LENGTH = 1e-7
 GROUP_WORDS = frozenset({"family", "families", "cluster", "clusters"})  # part of the miRNAs' name
 
 
@@ -39,27 +40,24 @@ def of_mirnas(lsi: Lsi, mirnas: Sequence[int]) -> Array:
     return vector
 
 
-def of_both(lsi: Lsi, terms: Sequence[int], mirnas: Sequence[int]) -> Array | None:
-    """Terms and miRNAs weigh half each: at their own lengths, one miRNA would drown any words."""
-    if terms and mirnas:
-        mixed: Array = unit(of_terms(lsi, terms)) + unit(of_mirnas(lsi, mirnas))
-        return mixed
-    if terms:
-        return of_terms(lsi, terms)
-    return of_mirnas(lsi, mirnas) if mirnas else None
+def of_phrase(lsi: Lsi, terms: Sequence[int]) -> Array:
+    """The sum of these terms' rows of U_k S_k, with which a term's cosine to itself is 1."""
+    vector: Array = of_terms(lsi, terms) * _singular_values(lsi)
+    return vector
+
+
+def mixed(lsi: Lsi, words: Array | None, mirnas: Sequence[int]) -> Array | None:
+    """Words and miRNAs weigh half each: at their own lengths, one miRNA would drown any words."""
+    if not mirnas:
+        return words
+    return of_mirnas(lsi, mirnas) if words is None else unit(words) + unit(of_mirnas(lsi, mirnas))
 
 
 def of_text(context: Context, text: str) -> Array | None:
     """The vector of any mix of words and miRNAs, or None if the index knows none of them."""
-    return of_both(context.model.lsi, *parse(context, text))
-
-
-def parse(context: Context, text: str) -> tuple[list[int], list[int]]:
-    """The codes of a text's terms and of its miRNAs. What the index lacks is named in the notes."""
-    words, names = split(context, text)
-    if not (words or names):
-        context.note("The query has only words too common to search for.")
-    return known_terms(context, words), indexed(context, names)
+    lsi, (words, names) = context.model.lsi, split(context, text)
+    terms = known_terms(context, words)
+    return mixed(lsi, of_terms(lsi, terms) if terms else None, indexed(context, names))
 
 
 def split(context: Context, text: str) -> tuple[list[str], list[str]]:
@@ -71,19 +69,35 @@ def split(context: Context, text: str) -> tuple[list[str], list[str]]:
         names += [vocabulary.levels(name).mirna for name in mention.members or (mention.name,)]
         end = mention.end
     words = terms_of(" ".join([*rest, text[end:]]))
+    if not (words or names):
+        context.note("The query has only words too common to search for.")
     return [word for word in words if not (names and word in GROUP_WORDS)], names
 
 
 def unit(vectors: Array) -> Array:
     """Each vector at length 1, unless truncation has left it with none."""
     lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
-    scaled: Array = np.divide(vectors, lengths, out=np.zeros_like(vectors), where=lengths > 1e-7)
+    scaled: Array = np.divide(
+        vectors, lengths, out=np.zeros_like(vectors), where=lengths > NO_LENGTH
+    )
     return scaled
+
+
+def mirna_points(lsi: Lsi, mirnas: Array) -> Array:
+    """These rows of V_k S_k, at length 1."""
+    return unit(lsi.factors[mirnas] * _singular_values(lsi))
 
 
 def mirna_cosines(lsi: Lsi, vector: Array) -> Array:
     """With each row of V_k S_k."""
     return _cosines(lsi.factors @ (vector * _singular_values(lsi)), lsi.mirna_norms, vector)
+
+
+def cosines_to_mirnas(lsi: Lsi, mirnas: Sequence[int]) -> Array:
+    """`mirna_cosines` of `of_mirnas`. For one miRNA it is a row that the model holds."""
+    if len(mirnas) == 1:
+        return rounded(lsi.cosines[mirnas[0]])
+    return mirna_cosines(lsi, of_mirnas(lsi, mirnas))
 
 
 def term_cosines(model: Model, vector: Array) -> Array:
@@ -104,9 +118,13 @@ def weighted(model: Model) -> "csr_array":
 def _cosines(products: Array, norms: Array, vector: Array) -> Array:
     """A vector that truncation has left with no length is at 0 to everything."""
     lengths = norms * np.linalg.norm(vector)
-    cosines = np.divide(products, lengths, out=np.zeros(len(norms)), where=lengths > 1e-7)
-    rounded: Array = np.clip(cosines, -1, 1).round(DIGITS)
-    return rounded
+    cosines = np.divide(products, lengths, out=np.zeros(len(norms)), where=lengths > NO_LENGTH)
+    return rounded(cosines)
+
+
+def rounded(cosines: Array) -> Array:
+    shown: Array = cosines.astype(float).clip(-1, 1).round(DIGITS)
+    return shown
 
 
 def known_terms(context: Context, words: Sequence[str]) -> list[int]:

@@ -79,7 +79,7 @@ def test_cosines_agree_with_a_dense_svd(built):
     query = (v * s)[[mirnas.index(name) for name in pair]].sum(axis=0)
     others = {name: x for name, x in cosines(mirnas, v * s, query).items() if name not in pair}
     assert scores("similar", "mirna", mirna=pair) == pytest.approx(others, abs=1e-4)
-    assert scores("terms", "term", mirna=pair) == pytest.approx(
+    assert scores("terms", "term", mirna=pair, method="lsi") == pytest.approx(
         cosines(words, u * s, query), abs=1e-4
     )
 

@@ -73,6 +73,14 @@ class Lsi:
     mirna_norms: Array  # of the rows of V_k S_k
     term_norms: Array  # of the rows of U_k S_k
 
+    @cached_property
+    def cosines(self) -> Array:
+        """miRNAs x miRNAs, between the rows of V_k S_k."""
+        points = self.factors * self.spectrum[: self.k].astype(np.float32)
+        points /= np.maximum(self.mirna_norms, 1e-7)[:, None]
+        cosines: Array = points @ points.T
+        return cosines
+
     @property
     def terms(self) -> Names:
         return self.tally.rows

@@ -8,7 +8,8 @@ from mirwatch.api.base import Many, Params, Text, parameters
 
 class SimilarRow(TypedDict):
     mirna: str
-    score: float
+    score: float  # the cosine in the semantic space
+    papers: int  # counted papers that it shares with any of the given miRNAs
 
 
 @parameters

@@ -1,0 +1,114 @@
+"""The diseases, processes, genes and words that set some papers apart from the rest."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from mirwatch.api.queries.terms import TermKind, TermRow, Vocabulary
+from mirwatch.names.concepts import ConceptVocabulary
+from mirwatch.names.diseases import DiseaseVocabulary
+from mirwatch.snapshot.columns import Array, Names
+from mirwatch.snapshot.model import Model
+from mirwatch_query import subjects, words
+from mirwatch_query.context import Context, best_first
+from mirwatch_query.subjects import Subject
+
+WORDS_TRIED = 120  # the index suggests this many, and their papers are then counted
+FEWEST_PAPERS = 2  # of the subject's, for a word
+FEWEST_IN_ALL = 4  # a rarer word is one group's coinage
+NAMED_SHARE = 0.1  # a disease that fewer of its papers name is only a heading of MeSH's tree
+SAME_SHARE = 0.75  # a label that has this share of a wider one's papers says the same thing
+NO_LABELS = frozenset({"family", "cluster", "member", "polycistron", "polycistronic", "paralog"})
+
+
+def describe(context: Context, subject: Subject, vocabulary: Vocabulary) -> list[TermRow]:
+    """Best first, by the surprise (G²) of each label's number of papers."""
+    rows = list(_diseases(context, subject)) if vocabulary in {"all", "disease"} else []
+    if vocabulary != "disease":
+        rows += (x for x in _concepts(context.model, subject) if vocabulary in {"all", x["kind"]})
+    if vocabulary == "all":
+        rows += _unsaid(_ranked(list(_words(context, subject))), rows)
+    return _ranked(rows)
+
+
+def _ranked(rows: list[TermRow]) -> list[TermRow]:
+    return sorted(rows, key=lambda x: (-x["score"], -x["papers"], x["id"]))
+
+
+def _scored(
+    model: Model, subject: Subject, papers: Array, in_all: Array, wanted: Array
+) -> Iterator[tuple[int, float, int, int]]:
+    """The wanted labels that the subject has at least its share of, as position and numbers."""
+    size, total = len(subject.papers), len(subjects.everything(model).papers)
+    kept = np.flatnonzero(wanted & (papers > 0) & (papers * total >= size * in_all))
+    scores = words.surprise(papers[kept], size, in_all[kept], total).round(4) + 0.0
+    return zip(*(each.tolist() for each in (kept, scores, papers[kept], in_all[kept])), strict=True)
+
+
+def row(term: str, kind: TermKind, id_: str, score: float, papers: int, in_all: int) -> TermRow:
+    return TermRow(term=term, score=score, kind=kind, id=id_, papers=papers, term_papers=in_all)
+
+
+def _diseases(context: Context, subject: Subject) -> Iterator[TermRow]:
+    model, vocabulary = context.model, context.vocabularies.diseases
+    table = subjects.pairs(model)
+    papers = subjects.per_disease(model, vocabulary, subject.affirming)
+    named = subjects.per_descriptor(model, subject.affirming) >= NAMED_SHARE * papers
+    wanted = worth_naming(vocabulary, table.tally.rows, papers, named)
+    for code, *numbers in _scored(model, subject, papers, table.disease_papers, wanted):
+        mesh_id = table.tally.rows.all[code]
+        yield row(vocabulary.names.get(mesh_id, mesh_id), "disease", mesh_id, *numbers)
+
+
+def worth_naming(vocabulary: DiseaseVocabulary, ids: Names, papers: Array, named: Array) -> Array:
+    """Of the named diseases, those whose papers are not mostly on one named kind of them."""
+    wanted: Array = named & (papers > 0)
+    counts = papers.tolist()
+    for code in np.flatnonzero(wanted).tolist():
+        for above in map(ids.codes.get, vocabulary.ancestors(ids.all[code])):
+            if above is not None and above != code and counts[code] >= SAME_SHARE * counts[above]:
+                wanted[above] = False
+    return wanted
+
+
+def _concepts(model: Model, subject: Subject) -> Iterator[TermRow]:
+    vocabulary, ids = ConceptVocabulary.bundled(), model.corpus.concepts.id.names.all
+    papers, in_all = subject.per_concept, subjects.everything(model).per_concept
+    for code, *numbers in _scored(model, subject, papers, in_all, papers > 0):
+        yield row(vocabulary.label(ids[code]), vocabulary.kind(ids[code]), ids[code], *numbers)
+
+
+def _words(context: Context, subject: Subject) -> Iterator[TermRow]:
+    model = context.model
+    shared = subject.per_mirna()[model.corpus.mirnas.mirna.names.encode(model.lsi.mirnas.all)]
+    shares = shared / subjects.indexed_papers(model)
+    codes, scores = words.standing_out(model, shares**2)
+    tried = [model.lsi.terms[code] for code in codes[best_first(scores, WORDS_TRIED)].tolist()]
+    tried = [word for word in tried if _is_plain(context, word)]
+    everything = subjects.everything(model)
+    papers, in_all = words.papers_per_word(model, tried, subject.has, everything.has)
+    wanted = (papers >= FEWEST_PAPERS) & (in_all >= FEWEST_IN_ALL)
+    for position, *numbers in _scored(model, subject, papers, in_all, wanted):
+        yield row(tried[position], "word", tried[position], *numbers)
+
+
+def _is_plain(context: Context, word: str) -> bool:
+    """A word that names a disease, gene or process is counted under that, with its synonyms."""
+    named = context.vocabularies.diseases.find(word) or ConceptVocabulary.bundled().find(word)
+    return not named and not stems(word) <= stems(" ".join(NO_LABELS))
+
+
+def _unsaid(candidates: list[TermRow], phrases: Sequence[TermRow]) -> Iterator[TermRow]:
+    """The words that no phrase or better word says already, as "Hepatitis C" does "hepatitis"."""
+    said = [(stems(row["term"]), row["papers"]) for row in phrases if row["papers"] > 1]
+    for row in candidates:
+        own = stems(row["term"])
+        if not any(own <= other and n >= SAME_SHARE * row["papers"] for other, n in said):
+            said.append((own, row["papers"]))
+            yield row
+
+
+def stems(text: str) -> frozenset[str]:
+    """Enough of each word to match its plural and its adjective."""
+    return frozenset(word.removesuffix("s")[:6] for word in re.findall(r"\w{3,}", text.lower()))

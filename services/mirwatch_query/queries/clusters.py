@@ -1,0 +1,97 @@
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from mirwatch.api.queries.clusters import ClusterRow, Clusters
+from mirwatch.snapshot.columns import Array
+from mirwatch.snapshot.model import Lsi, Model, per_model
+from mirwatch_query import given, graphs, semantic, topics, words
+from mirwatch_query.context import Context, Found, best_first
+
+PERCENTILE = 99
+CLUSTERS = 25
+NEIGHBOURS = 4  # of each miRNA in a user's list
+
+
+@dataclass(frozen=True, eq=False)
+class Cut:
+    clusters: list[Array]  # of miRNAs' codes
+    details: dict[str, Any]
+
+
+def answer(context: Context, params: Clusters) -> Found[ClusterRow]:
+    model, lsi = context.model, context.model.lsi
+    names, left_out = given.mirnas(context, params.mirna, lsi.mirnas.codes, "list")
+    if not (names if params.mirna else len(lsi.mirnas)):
+        return Found([], details={"threshold": None, "edges": [], "left_out": left_out})
+    if params.mirna:
+        cut = _of_list(lsi, lsi.mirnas.encode(names), params.clusters, params.seed)
+    else:
+        cut = _of_model(model, params.clusters or CLUSTERS, params.seed)
+    shown = enumerate(cut.clusters[: params.limit or None], 1)
+    rows = [_row(context, number, members, params) for number, members in shown]
+    return Found(rows, len(cut.clusters), cut.details | {"left_out": left_out})
+
+
+@per_model
+def _of_model(model: Model, count: int, seed: int) -> Cut:
+    """miRLiN's graph: the top 1% of pairs, and of that the largest component."""
+    lsi = model.lsi
+    graph, threshold = graphs.above_percentile(lsi.cosines, PERCENTILE)
+    mirnas = graphs.largest_component(graph)
+    graph = graph[np.ix_(mirnas, mirnas)]
+    return _cut(lsi, mirnas, graph, count, seed, round(threshold, semantic.DIGITS))
+
+
+def _of_list(lsi: Lsi, mirnas: Array, count: int | None, seed: int) -> Cut:
+    """That graph would leave most of a list out, so here each miRNA joins its nearest."""
+    cosines = lsi.cosines[np.ix_(mirnas, mirnas)]
+    graph = graphs.nearest(cosines, NEIGHBOURS) * np.maximum(cosines, 0) ** 2
+    suited = min(round((len(mirnas) / 2) ** 0.5), CLUSTERS)
+    return _cut(lsi, mirnas, graph, count or suited, seed, None)
+
+
+def _cut(
+    lsi: Lsi, mirnas: Array, graph: Array, count: int, seed: int, threshold: float | None
+) -> Cut:
+    cluster = graphs.spectral_clusters(graph, min(count, len(mirnas)), seed)
+    clusters = [mirnas[cluster == each] for each in np.unique(cluster)]
+    clusters.sort(key=lambda members: (-len(members), members[0]))
+    sources, targets = (mirnas[ends] for ends in np.nonzero(np.triu(graph, 1)))
+    cosines, names = semantic.rounded(lsi.cosines[sources, targets]), lsi.mirnas.all
+    edges = [
+        {"source": names[source], "target": names[target], "cosine": cosine}
+        for source, target, cosine in zip(
+            sources.tolist(), targets.tolist(), cosines.tolist(), strict=True
+        )
+    ]
+    return Cut(clusters, {"threshold": threshold, "edges": edges})
+
+
+def _row(context: Context, number: int, members: Array, params: Clusters) -> ClusterRow:
+    lsi, size = context.model.lsi, len(members)
+    cosines = lsi.cosines[np.ix_(members, members)].astype(float)
+    closeness = cosines.sum(axis=1) - cosines.diagonal()
+    names = [lsi.mirnas.all[code] for code in members[best_first(closeness, 0)].tolist()]
+    cohesion = float(closeness.sum()) / (size * (size - 1)) if size > 1 else None
+    terms = _terms(context.model, members, params) if params.terms else []
+    return ClusterRow(
+        cluster=number,
+        label=topics.label(topics.of(context), names),
+        size=size,
+        cohesion=cohesion and round(cohesion, semantic.DIGITS),
+        mirnas=names,
+        terms=[lsi.terms[code] for code in terms],
+    )
+
+
+def _terms(model: Model, members: Array, params: Clusters) -> list[int]:
+    if params.method == "lsi":
+        scores = semantic.term_cosines(model, semantic.of_mirnas(model.lsi, members.tolist()))
+        codes = np.arange(len(scores))
+    else:
+        shares = np.bincount(members, minlength=len(model.lsi.mirnas))
+        codes, scores = words.standing_out(model, shares)
+    best: list[int] = codes[best_first(scores, params.terms)].tolist()
+    return best

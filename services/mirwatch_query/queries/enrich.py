@@ -1,0 +1,104 @@
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from mirwatch.api.queries.enrich import Enrich, EnrichRow
+from mirwatch.snapshot.columns import Array
+from mirwatch.snapshot.model import Model, per_model
+from mirwatch.stats import benjamini_hochberg
+from mirwatch_query import enrichment, given, topics
+from mirwatch_query.context import Context, Found, listing
+from mirwatch_query.subjects import Subject
+from mirwatch_query.topics import Topics
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+FEWEST = 2  # miRNAs of the list, for a term to be reported; of the background, to be tested
+
+
+@dataclass(frozen=True, eq=False)
+class Tested:
+    """The topics that enough of the list is tied to, and each one's numbers."""
+
+    topic: Array
+    overlap: Array
+    expected: Array
+    term_mirnas: Array
+    p: Array
+    tests: int
+
+
+def answer(context: Context, params: Enrich) -> Found[EnrichRow]:
+    table = topics.of(context)
+    studied = {
+        table.mirnas.all[code] for code in np.flatnonzero(table.mirna_papers).tolist() if code
+    }
+    names, left_out = given.mirnas(context, params.mirna, studied, "list")
+    background = _background(context, params, studied, names)
+    details = {"mirnas": names, "left_out": left_out, "background": len(background), "tests": 0}
+    if len(names) < FEWEST:
+        context.note(f"Enrichment needs at least {FEWEST} miRNAs that have papers.")
+        return Found([], details=details)
+    ties, listed = _ties(context.model, table), table.mirnas.encode(names)
+    tested = _test(ties, table.mirna_papers, listed, table.mirnas.encode(background))
+    order = np.lexsort((-tested.overlap, tested.p)).tolist()
+    order = [i for i in order if params.vocabulary in {"all", table.kind(tested.topic[i])}]
+    rows = _rows(context, tested, order[: params.limit or None], ties[:, listed], names)
+    return Found(rows, len(order), details | {"tests": tested.tests})
+
+
+def _background(context: Context, params: Enrich, studied: set[str], names: list[str]) -> list[str]:
+    background = studied
+    if params.background:
+        background = set(given.mirnas(context, params.background, studied, "background").names)
+    if added := [name for name in names if name not in background]:
+        context.note(f"Added to the background, which must hold the list: {listing(added)}.")
+    if names and background <= set(names):
+        context.note("The list is the whole background, so nothing in it can stand out.")
+    return sorted(background.union(names))
+
+
+@per_model
+def _ties(_: Model, table: Topics) -> "csr_array":
+    return enrichment.ties(table)
+
+
+def _test(ties: "csr_array", papers: Array, listed: Array, background: Array) -> Tested:
+    stratum = enrichment.strata(papers[background])
+    in_list = np.isin(background, listed)
+    sizes, drawn = np.bincount(stratum), np.bincount(stratum, in_list).astype(int)
+    is_tied = ties[:, background] > 0
+    tied, overlap = is_tied @ np.eye(len(sizes), dtype=int)[stratum], is_tied @ in_list.astype(int)
+    tests = np.count_nonzero(tied.sum(axis=1) >= FEWEST)
+    topic = np.flatnonzero(overlap >= FEWEST)
+    tied, overlap = tied[topic], overlap[topic]
+    p = enrichment.p_values(overlap, tied, drawn, sizes)
+    return Tested(topic, overlap, tied @ (drawn / sizes), tied.sum(axis=1), p, int(tests))
+
+
+def _rows(
+    context: Context, tested: Tested, chosen: list[int], ties: "csr_array", names: list[str]
+) -> list[EnrichRow]:
+    table, q = topics.of(context), benjamini_hochberg(tested.p, tested.tests)
+    papers = topics.papers_per_topic(context, Subject.of(context.model.corpus, names))
+
+    def row(i: int, topic: int) -> EnrichRow:
+        cells = slice(*ties.indptr[topic : topic + 2])
+        mirnas = ties.indices[cells][np.lexsort((ties.indices[cells], -ties.data[cells]))]
+        return EnrichRow(
+            term=table.names[topic],
+            kind=table.kind(topic),
+            id=table.ids[topic],
+            overlap=len(mirnas),
+            expected=float(tested.expected[i]),
+            fold=float(len(mirnas) / tested.expected[i]),
+            p_value=float(tested.p[i]),
+            q_value=float(q[i]),
+            term_mirnas=int(tested.term_mirnas[i]),
+            papers=int(papers[topic]),
+            mirnas=[names[position] for position in mirnas.tolist()],
+        )
+
+    return [row(i, int(tested.topic[i])) for i in chosen]

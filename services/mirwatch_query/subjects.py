@@ -1,0 +1,131 @@
+"""Sets of counted papers, and how many of them each disease, gene, process and miRNA has."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Self
+
+import numpy as np
+
+from mirwatch.names.diseases import DiseaseVocabulary
+from mirwatch.snapshot.columns import Array, run_starts, starts_of
+from mirwatch.snapshot.corpus import Corpus
+from mirwatch.snapshot.model import Associations, Model, per_model
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    """The papers of some miRNA links."""
+
+    corpus: Corpus
+    links: Array  # in order, and of counted papers only
+
+    @classmethod
+    def of(cls, corpus: Corpus, mirnas: Iterable[str] | None = None) -> Self:
+        """The papers on any of these miRNAs, or on any miRNA at all."""
+        column = corpus.mirnas.mirna
+        links = np.arange(len(column.codes)) if mirnas is None else column.rows_of(mirnas)
+        return cls(corpus, links).within(corpus.papers.counted)
+
+    def within(self, wanted: Array) -> Self:
+        return type(self)(self.corpus, self.links[wanted[self.corpus.mirnas.paper[self.links]]])
+
+    @cached_property
+    def papers(self) -> Array:
+        return _distinct(self.corpus.mirnas.paper[self.links])
+
+    @cached_property
+    def has(self) -> Array:
+        """For each paper of the corpus, whether it is one of these."""
+        return mask(self.corpus, self.papers)
+
+    @cached_property
+    def affirming(self) -> Array:
+        """The papers that may count for a disease, as they do more than deny a tie."""
+        mirnas = self.corpus.mirnas
+        return _distinct(mirnas.paper[self.links[~mirnas.negated[self.links]]])
+
+    @cached_property
+    def per_concept(self) -> Array:
+        """By the codes of the corpus's concepts."""
+        concepts = self.corpus.concepts
+        return np.bincount(
+            concepts.id.codes[self.has[concepts.paper]], minlength=len(concepts.id.names)
+        )
+
+    def per_mirna(self) -> Array:
+        """By the codes of the corpus's miRNAs."""
+        links = self.corpus.mirnas
+        rows, size = links.rows_of_papers(self.papers), len(links.mirna.names)
+        units = np.sort(links.paper[rows].astype(np.int64) * size + links.mirna.codes[rows])
+        return np.bincount(_distinct(units) % size, minlength=size)
+
+
+def mask(corpus: Corpus, papers: Array) -> Array:
+    chosen = np.zeros(len(corpus.papers), bool)
+    chosen[papers] = True
+    return chosen
+
+
+def _distinct(ordered: Array) -> Array:
+    distinct: Array = ordered[run_starts(ordered)]
+    return distinct
+
+
+@per_model
+def everything(model: Model) -> Subject:
+    """The background of every count: the counted papers on any miRNA."""
+    return Subject.of(model.corpus)
+
+
+def pairs(model: Model) -> Associations:
+    return model.contents.associations["mirna"]["all"]
+
+
+def indexed_papers(model: Model) -> Array:
+    """The counted papers of each miRNA of the semantic index."""
+    table = pairs(model)
+    papers: Array = table.mirna_papers[table.tally.columns.names.encode(model.lsi.mirnas.all)]
+    return papers
+
+
+def per_disease(model: Model, vocabulary: DiseaseVocabulary, papers: Array) -> Array:
+    """By the rows of `pairs`: how many of the papers are on each disease or a descendant."""
+    links, above = model.corpus.diseases, _ancestors(model, vocabulary)
+    rows = _disease_links(model.corpus, papers)
+    shape = (len(model.corpus.papers), above.shape[0])
+    named = incidence(links.paper[rows], links.mesh_id.codes[rows], shape)
+    return np.bincount((named @ above).indices, minlength=above.shape[1])
+
+
+def per_descriptor(model: Model, papers: Array) -> Array:
+    """By the rows of `pairs`: how many of the papers name that very disease."""
+    column = model.corpus.diseases.mesh_id
+    codes = column.codes[_disease_links(model.corpus, papers)]
+    counts = np.bincount(codes, minlength=len(column.names) + 1)
+    named: Array = counts[[column.names.codes.get(x, -1) for x in pairs(model).tally.rows.all]]
+    return named
+
+
+def _disease_links(corpus: Corpus, papers: Array) -> Array:
+    return np.flatnonzero(mask(corpus, papers)[corpus.diseases.paper] & ~corpus.diseases.negated)
+
+
+@per_model
+def _ancestors(model: Model, vocabulary: DiseaseVocabulary) -> "csr_array":
+    """The descriptors that papers name x the rows of `pairs` that they count for."""
+    rows, named = pairs(model).tally.rows.codes, model.corpus.diseases.mesh_id.names.all
+    above = [[rows[x] for x in vocabulary.ancestors(each) if x in rows] for each in named]
+    descriptor = np.repeat(np.arange(len(named)), list(map(len, above)))
+    ancestor = np.array([row for some in above for row in some], int)
+    return incidence(descriptor, ancestor, (len(named), len(rows)))
+
+
+def incidence(rows: Array, columns: Array, shape: tuple[int, int]) -> "csr_array":
+    """A boolean matrix, from cells in order of row."""
+    from scipy.sparse import csr_array
+
+    return csr_array((np.ones(len(rows), bool), columns, starts_of(rows, shape[0])), shape=shape)

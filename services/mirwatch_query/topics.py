@@ -1,0 +1,123 @@
+"""How many papers each miRNA has on each disease and biological process."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+import numpy as np
+
+from mirwatch.names.concepts import ConceptVocabulary
+from mirwatch.names.diseases import DiseaseVocabulary
+from mirwatch.snapshot.columns import Array, Names
+from mirwatch.snapshot.model import PAPERS, Model, per_model
+from mirwatch_query import labels, subjects
+from mirwatch_query.context import Context, best_first
+from mirwatch_query.subjects import Subject, incidence
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+NAMED_SHARE = 0.02  # lower than for a label: a list may share no more than an organ
+STEADYING_PAPERS = 3  # a miRNA with this many papers has half a vote
+LABELS = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Topics:
+    """The diseases come first, then the processes."""
+
+    ids: list[str]
+    names: list[str]
+    diseases: Array  # their rows in the table of pairs
+    processes: Array  # their codes among the corpus's concepts
+    mirnas: Names  # as in the table of pairs, so the first stands for any miRNA
+    shared: "csr_array"  # topics x miRNAs
+    topic_papers: Array
+    mirna_papers: Array
+
+    def kind(self, topic: int) -> Literal["disease", "process"]:
+        return "disease" if topic < len(self.diseases) else "process"
+
+
+def of(context: Context) -> Topics:
+    return _topics(context.model, context.vocabularies.diseases)
+
+
+def papers_per_topic(context: Context, subject: Subject) -> Array:
+    topics, vocabulary = of(context), context.vocabularies.diseases
+    diseases = subjects.per_disease(context.model, vocabulary, subject.affirming)
+    return np.concatenate([diseases[topics.diseases], subject.per_concept[topics.processes]])
+
+
+@per_model
+def _topics(model: Model, vocabulary: DiseaseVocabulary) -> Topics:
+    from scipy.sparse import vstack
+
+    table, concepts = subjects.pairs(model), ConceptVocabulary.bundled()
+    everything = Subject.of(model.corpus)
+    diseases, of_diseases = _diseases(model, everything, vocabulary)
+    processes, of_processes = _processes(model, everything, concepts)
+    mesh_ids = [table.tally.rows.all[code] for code in diseases.tolist()]
+    process_ids = [model.corpus.concepts.id.names.all[code] for code in processes.tolist()]
+    return Topics(
+        ids=mesh_ids + process_ids,
+        names=[*(vocabulary.names.get(x, x) for x in mesh_ids), *map(concepts.label, process_ids)],
+        diseases=diseases,
+        processes=processes,
+        mirnas=table.tally.columns.names,
+        shared=vstack([of_diseases, of_processes], format="csr"),
+        topic_papers=np.concatenate(
+            [table.disease_papers[diseases], everything.per_concept[processes]]
+        ),
+        mirna_papers=table.mirna_papers,
+    )
+
+
+def _diseases(
+    model: Model, everything: Subject, vocabulary: DiseaseVocabulary
+) -> tuple[Array, "csr_array"]:
+    from scipy.sparse import csr_array
+
+    table = subjects.pairs(model)
+    tally, papers = table.tally, table.disease_papers
+    by_name = subjects.per_descriptor(model, everything.affirming)
+    named = by_name >= NAMED_SHARE * papers
+    codes = np.flatnonzero(labels.worth_naming(vocabulary, tally.rows, papers, named))
+    parts = (tally.counts[:, PAPERS] * (tally.columns.codes > 0), tally.columns.codes, tally.starts)
+    shared = csr_array(parts, shape=(len(tally.rows), len(tally.columns.names)))[codes]
+    shared.eliminate_zeros()
+    return codes, shared
+
+
+def _processes(
+    model: Model, everything: Subject, vocabulary: ConceptVocabulary
+) -> tuple[Array, "csr_array"]:
+    links, mirnas, size = model.corpus.concepts, model.corpus.mirnas, len(model.corpus.papers)
+    is_process = np.array([vocabulary.kind(each) == "process" for each in links.id.names.all], bool)
+    rows = np.flatnonzero(is_process[links.id.codes])
+    of_papers = incidence(links.paper[rows], links.id.codes[rows], (size, len(is_process)))
+    names, counted = subjects.pairs(model).tally.columns.names, everything.links
+    columns = np.array([names.codes.get(name, 0) for name in mirnas.mirna.names.all], int)
+    on = incidence(mirnas.paper[counted], columns[mirnas.mirna.codes[counted]], (size, len(names)))
+    on.sum_duplicates()  # the two arms of one miRNA
+    codes = np.flatnonzero(is_process)
+    return codes, (of_papers.T.astype(np.int32).tocsr() @ on)[codes]
+
+
+def label(topics: Topics, mirnas: list[str]) -> str:
+    """The few topics that most set these miRNAs apart, each miRNA having about one vote.
+
+    A topic scores s ln(s / b): s is its share of the miRNAs' papers and b its share of all papers.
+    """
+    codes = topics.mirnas.encode(mirnas)
+    papers = topics.mirna_papers[codes]
+    votes = np.zeros((len(topics.mirnas), 1))
+    votes[codes, 0] = 1 / (papers + STEADYING_PAPERS)
+    share = (topics.shared @ votes)[:, 0] / (papers @ votes[codes, 0])
+    usual = np.maximum(topics.topic_papers, 1) / topics.mirna_papers[0]
+    scores = share * np.log(np.maximum(share / usual, 1))
+    chosen: list[str] = []
+    for topic in best_first(scores, 4 * LABELS).tolist():
+        is_new = labels.stems(topics.names[topic]).isdisjoint(labels.stems(" ".join(chosen)))
+        if scores[topic] > scores.max() / 3 and is_new:
+            chosen.append(topics.names[topic])
+    return "; ".join(chosen[:LABELS]) or "No common topic"

@@ -1,0 +1,85 @@
+"""Single words as labels: which are fit to read, which stand out, and their papers."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from mirwatch.snapshot.columns import Array, spans
+from mirwatch.snapshot.model import Model, per_model
+
+SHORTEST = 4  # letters; nearly all shorter words are abbreviations
+NAMES_OF_MIRNAS = (b"mir", b"microrna", b"micro-rna")
+MANY_WORDS = 2000  # from here, it is quicker to decode a segment's terms than to search them
+
+_LETTER, _VOWEL, _OTHER = 0, 1, 2
+_SORTS = np.full(256, _OTHER, np.uint8)
+_SORTS[list(b"bcdfghjklmnpqrstvwxz-\n")] = _LETTER
+_SORTS[list(b"aeiouy")] = _VOWEL
+
+
+def readable(model: Model) -> Array:
+    """The codes of the terms that are made of letters, have a vowel, and name no miRNA."""
+    text, starts = model.lsi.terms.text, model.lsi.terms.starts
+    sorts = _SORTS[text]
+    for name in NAMES_OF_MIRNAS:
+        at = np.flatnonzero(text[: len(text) - len(name)] == name[0])
+        for offset, letter in enumerate(name[1:], 1):
+            at = at[text[at + offset] == letter]
+        sorts[at] = _OTHER
+    is_word = np.bitwise_or.reduceat(sorts, starts[:-1]) == _VOWEL
+    return np.flatnonzero(is_word & (np.diff(starts) > SHORTEST))
+
+
+def surprise(shared: Array, first: Array | float, second: Array | float, total: float) -> Array:
+    """G² = 2 sum(O ln(O / E)) over the cells of 2x2 tables, or 0 where `shared` is not above E.
+
+    Dunning (1993), Computational Linguistics 19(1), 61-74.
+    """
+
+    def x_log_x(x: Array | float) -> Array:
+        product: Array = x * np.log(np.maximum(x, 1e-300))
+        return product
+
+    shared = shared.astype(float)
+    cells = (shared, first - shared, second - shared, total - first - second + shared)
+    margins = (first, total - first, second, total - second)
+    half = sum(map(x_log_x, cells)) - sum(map(x_log_x, margins)) + x_log_x(total)
+    return np.where(shared * total > first * second, 2 * half, 0)
+
+
+def standing_out(model: Model, shares: Array) -> tuple[Array, Array]:
+    """Readable terms and their surprise, in a blend of these shares of the miRNAs' documents."""
+    codes, totals, counts = _occurrences(model)
+    blend = counts @ shares.astype(np.float32)
+    size, total = float(blend.sum(dtype=float)), float(totals.sum())
+    more = np.flatnonzero(blend * total > totals * size)
+    return codes[more], surprise(blend[more], size, totals[more], total)
+
+
+@per_model
+def _occurrences(model: Model) -> tuple[Array, Array, Array]:
+    """The readable terms that occur more than once, their totals, and their counts by miRNA."""
+    from scipy.sparse import csr_array
+
+    tally, codes = model.lsi.tally, readable(model)
+    totals = np.add.reduceat(tally.counts[:, 0], tally.starts[:-1])
+    codes = codes[totals[codes] > 1]
+    parts = (tally.counts[:, 0], tally.columns.codes, tally.starts.astype(np.int32))
+    counts = csr_array(parts, shape=(len(tally.rows), len(tally.columns.names)))[codes]
+    counts.data = counts.data.astype(np.float32)
+    return codes, totals[codes].astype(float), counts
+
+
+def papers_per_word(model: Model, words: Sequence[str], *masks: Array) -> Array:
+    """Masks x words: how many of the papers in each mask hold each word."""
+    counts = np.zeros((len(masks), len(words)), int)
+    for segment, rows in zip(model.segments, model.contents.segment_rows, strict=True):
+        find = segment.terms.codes.get if len(words) >= MANY_WORDS else segment.terms.find
+        found = [(i, code) for i, word in enumerate(words) if (code := find(word)) is not None]
+        positions, codes = np.array(found, int).reshape(-1, 2).T
+        starts, ends = segment.starts[codes], segment.starts[codes + 1]
+        papers = segment.papers[spans(starts, ends)]
+        first = np.cumsum(ends - starts) - (ends - starts)
+        for count, wanted in zip(counts, masks, strict=True):
+            count[positions] += np.add.reduceat((wanted[rows] & (rows >= 0))[papers], first)
+    return counts
