@@ -53,5 +53,5 @@ $(BIN)/python:
 .venv/dev.stamp: EXTRAS := [dev]
 .venv/bench.stamp: EXTRAS := [dev,bench]
 .venv/%.stamp: pyproject.toml constraints.txt | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --no-compile --constraint constraints.txt --editable '.$(EXTRAS)'
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.$(EXTRAS)'
 	@touch $@

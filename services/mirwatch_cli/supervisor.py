@@ -52,6 +52,7 @@ class Supervisor:
         child.process = subprocess.Popen(
             child.command,
             stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,  # their logs go to standard error
             env=self._environment,
             pass_fds=child.fds,
             process_group=self._lifeline.pid,

@@ -1,12 +1,15 @@
 """Celery, over Redis or, where there is none, over files in the data folder."""
 
 import time
+from json import JSONDecodeError
 from pathlib import Path
+from queue import Empty
 from typing import Any
 
 import structlog
 from celery import Celery
 from kombu.exceptions import ChannelError, OperationalError
+from kombu.transport import filesystem
 from redis import RedisError
 
 from mirwatch.messages import Task
@@ -43,12 +46,26 @@ def _transport_options(settings: Settings, url: str) -> dict[str, Any]:
     }
 
 
+class _FileChannel(filesystem.Channel):  # type: ignore[misc]
+    def _get(self, queue: str) -> Any:
+        """kombu can pick a message up before it is written, which would stop the worker."""
+        try:
+            return super()._get(queue)
+        except (JSONDecodeError, ChannelError):
+            raise Empty from None
+
+
+class FileTransport(filesystem.Transport):  # type: ignore[misc]
+    Channel = _FileChannel
+
+
 class Broker:
     def __init__(self, settings: Settings) -> None:
         url = broker_url(settings)
         self.app = Celery("mirwatch", broker=url, set_as_current=False)
         self.app.conf.update(
             accept_content=["json"],
+            broker_transport=f"{__name__}:FileTransport" if url == EMBEDDED else None,
             broker_transport_options=_transport_options(settings, url),
             broker_connection_max_retries=None,
             broker_connection_retry_on_startup=True,
@@ -65,7 +82,7 @@ class Broker:
         try:
             if not (unless_waiting and self._waiting(task)):
                 self.app.send_task(task.value, queue=task.value)
-        except (OperationalError, RedisError, OSError) as error:
+        except (OperationalError, ChannelError, RedisError, OSError) as error:
             self._failed_at = time.monotonic()
             log.warning("the broker cannot be reached", cause=type(error).__name__)
 

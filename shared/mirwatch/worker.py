@@ -2,11 +2,13 @@
 
 import threading
 import time
+import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import structlog
 from celery import signals
+from celery.exceptions import SecurityWarning
 
 from mirwatch import metrics
 from mirwatch.messages import Task
@@ -62,6 +64,8 @@ def serve(service: str, duties: Sequence[Duty], runtime: Runtime) -> None:
         app.task(name=duty.task.value, shared=False, lazy=False)(_shift(duty, runtime))
     signals.setup_logging.connect(lambda **_: None, weak=False)  # logging is already set up
     signals.worker_shutting_down.connect(lambda **_: _stopping.set(), weak=False)
+    # Running as root is the operator's choice, and a message is JSON that holds nothing to run.
+    warnings.filterwarnings("ignore", category=SecurityWarning)
     log.info("worker started", metrics_port=metrics.export(service, runtime.settings))
     # Threads, because neither BLAS nor database connections survive a fork.
     app.Worker(

@@ -14,4 +14,10 @@ blueprint = Blueprint("pages", __name__)
 def home() -> str:
     asked = request.args.get("q", "").strip()
     found = answer(runtime(), params_of(catalog.find("search"), request.args)) if asked else None
-    return render_template("home.html", status=status.status(runtime()), q=asked, found=found)
+    return render_template(
+        "home.html",
+        status=status.status(runtime()),
+        q=asked,
+        found=found,
+        demo=runtime().settings.demo,
+    )
