@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from mirwatch.api.base import Answer, Params
-from mirwatch.api.catalog import Query
+from mirwatch.api.catalog import Query, name_of
 from mirwatch_cli import output
 
 
@@ -41,7 +41,17 @@ def ask(params: Params[Any]) -> Answer[Any]:
     from mirwatch_cli.target import local, remote
 
     if client := remote():
-        return client.ask(params)
+        if not (params.heavy or params.as_of):
+            return client.ask(params)
+        job = client.request("POST", "jobs", {"query": name_of(params), "params": params})
+        result: Answer[Any] = client.wait(job["id"])
+        return result
     from mirwatch_query.answering import answer
 
-    return answer(local(), params)
+    if not params.as_of:
+        return answer(local(), params)
+    from mirwatch_modeling.dating import build_next
+    from mirwatch_query.dated import Waiting
+
+    # No modeling worker may be running, so this process takes a worker's turns while it waits.
+    return answer(local("cli"), params, waiting=Waiting(patient=True, builder=build_next))

@@ -2,6 +2,7 @@
 
 import time
 from datetime import UTC, datetime
+from typing import Any
 
 import structlog
 from sqlalchemy import Connection
@@ -10,7 +11,7 @@ from mirwatch import metrics
 from mirwatch.names.vocabularies import Vocabularies
 from mirwatch.runtime import Runtime
 from mirwatch.snapshot.archive import DamagedSnapshotError
-from mirwatch.snapshot.model import Model
+from mirwatch.snapshot.model import Contents, Model
 from mirwatch.store import backlog, changes, following, leases, manifests, vocab
 from mirwatch.store.manifests import FORMAT, Manifest
 from mirwatch.tags import Tags
@@ -93,9 +94,7 @@ def _build_next(runtime: Runtime, vocabularies: Vocabularies) -> tuple[Manifest,
     contents, segments = build(base, added, removed, load, vocabularies.diseases)
     manifest = Manifest(
         version=last.version + 1 if last else 1,
-        built_at=datetime.now(UTC).isoformat(timespec="seconds"),
-        build_seconds=time.monotonic() - started,
-        papers=int(contents.corpus.papers.counted.sum()),
+        **facts_of(contents, started),
         complete=complete,
         last_change=last_change,
         vocabulary=vocabularies.diseases.version,
@@ -103,6 +102,15 @@ def _build_next(runtime: Runtime, vocabularies: Vocabularies) -> tuple[Manifest,
     )
     saved = runtime.archive.save(Model(manifest, contents, segments), beside=base)
     return saved, min((change.queued_at for change in pending), default=None)
+
+
+def facts_of(contents: Contents, started: float) -> dict[str, Any]:
+    """What a manifest says of a build that has just ended; `started` is a monotonic time."""
+    return {
+        "built_at": datetime.now(UTC).isoformat(timespec="seconds"),
+        "build_seconds": time.monotonic() - started,
+        "papers": int(contents.corpus.papers.counted.sum()),
+    }
 
 
 def _base(runtime: Runtime, last: Manifest | None, vocabularies: Vocabularies) -> Model | None:

@@ -2,6 +2,7 @@
 
 from mirwatch.messages import Task
 from mirwatch.worker import Duty
+from mirwatch_modeling.dating import build_next
 from mirwatch_modeling.publishing import refresh
 
-DUTIES = [Duty(Task.REFRESH, refresh)]
+DUTIES = [Duty(Task.REFRESH, refresh), Duty(Task.DATED, build_next)]

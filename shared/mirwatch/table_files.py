@@ -87,8 +87,8 @@ def _separated(content: bytes) -> Iterator[Row]:
 
 def _rows(text: str, separator: str, *, quoted: bool = True) -> Iterator[Row]:
     lines = io.StringIO(text, newline="")
-    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
-    return csv.reader(lines, delimiter=separator, quoting=quoting, skipinitialspace=True)
+    quote = '"' if quoted else None
+    return csv.reader(lines, delimiter=separator, quotechar=quote, skipinitialspace=True)
 
 
 def _regularity(rows: Iterable[Row], most: int) -> int:

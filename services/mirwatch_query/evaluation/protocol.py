@@ -104,7 +104,7 @@ def by_query(context: Context, name: str, **params: Any) -> Ranker:
     query = catalog.find(name)
 
     def ranker(mesh_id: str) -> dict[str, float]:
-        answer = ask(context, query.parse({query.main: mesh_id, "limit": 0, **params}))
+        answer = ask(context, query.parse({str(query.main): mesh_id, "limit": 0, **params}))
         return {row["mirna"]: row["score"] for row in answer["rows"]}
 
     return ranker

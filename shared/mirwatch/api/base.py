@@ -70,6 +70,9 @@ class Params(Generic[R]):
     columns: ClassVar[tuple[str, ...]] = ()  # those that fit a terminal; all, if none are given
 
     limit: Limit = field(default=50, kw_only=True)
+    as_of: Annotated[
+        Year | None, described("Answer from a model of the papers up to this year.")
+    ] = field(default=None, kw_only=True)
 
 
 class ModelStamp(TypedDict):
@@ -77,6 +80,7 @@ class ModelStamp(TypedDict):
     built_at: str
     papers: int
     complete: bool
+    as_of: NotRequired[int]  # only a dated model has it
 
 
 class Answer(TypedDict, Generic[R]):

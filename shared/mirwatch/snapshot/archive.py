@@ -4,10 +4,12 @@ With SQLite every service is on one machine, so the files lie beside the databas
 they travel through the database, and the folder is a cache.
 """
 
+import re
 import secrets
 import threading
 import time
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 
 import msgspec
@@ -21,6 +23,10 @@ from mirwatch.store.database import Database
 from mirwatch.store.manifests import FORMAT, SWAP_SECONDS, Manifest, Part
 
 BLOBS = "snapshot/"
+OPEN_DATED_MODELS = 3
+
+# A file's name starts with its model's version or, for a dated model, with `dated` and its serial.
+_NAME = re.compile(r"(dated|)(\d+)-")
 
 
 class DamagedSnapshotError(UnavailableError):
@@ -34,6 +40,7 @@ class Archive:
         self._model: Model | None = None
         self._checked_at = float("-inf")
         self._swapping = threading.Lock()
+        self._open_dated = lru_cache(OPEN_DATED_MODELS)(self._open_and_tidy)
 
     def current(self) -> Model | None:
         """The newest model that opens. While the database is away, the last one seen."""
@@ -64,14 +71,27 @@ class Archive:
             if not manifests.is_usable(connection, manifest):
                 return False
         try:
-            self._model = self.open(manifest, beside=self._model)
+            self._model = self._open_and_tidy(manifest, self._model)
         except DamagedSnapshotError:
             with self.db.write() as connection:
                 manifests.report_damage(connection, manifest.version)
             return False
+        return True
+
+    def dated(self, manifest: Manifest) -> Model | None:
+        """A dated model. One that does not open is forgotten, so that it is built again."""
+        try:
+            return self._open_dated(manifest)
+        except DamagedSnapshotError:
+            with self.db.write() as connection:
+                manifests.drop(connection, manifest)
+            return None
+
+    def _open_and_tidy(self, manifest: Manifest, beside: Model | None = None) -> Model:
+        model = self.open(manifest, beside=beside)
         if not self.db.file:
             self.tidy_folder()
-        return True
+        return model
 
     def open(self, manifest: Manifest, *, beside: Model | None = None) -> Model:
         """Check and map a snapshot, sharing the segments that an open model already has."""
@@ -100,11 +120,12 @@ class Archive:
     def save(self, model: Model, *, beside: Model | None = None) -> Manifest:
         """Write the files that `beside` does not already have. Returns the manifest to publish."""
         known = dict(zip(beside.segments, beside.manifest.parts[1:], strict=True)) if beside else {}
-        version = model.manifest.version
+        manifest = model.manifest
+        label = f"dated{manifest.serial}" if manifest.as_of else manifest.version
         written: list[Part] = []
 
         def write(value: object) -> Part:
-            path = self.folder / f"{version}-{secrets.token_hex(8)}"
+            path = self.folder / f"{label}-{secrets.token_hex(8)}"
             written.append(parts.write(path, value))
             if not self.db.file:
                 with path.open("rb") as file:
@@ -116,7 +137,7 @@ class Archive:
         except BaseException:
             self._remove([part.name for part in written])
             raise
-        return msgspec.structs.replace(model.manifest, parts=saved)
+        return msgspec.structs.replace(manifest, parts=saved)
 
     def tidy(self) -> None:
         """Remove the files of snapshots that were dropped or never published."""
@@ -128,15 +149,19 @@ class Archive:
                 blobs.delete(connection, *(BLOBS + name for name in unused))
 
     def tidy_folder(self) -> None:
-        self._remove(self._unused([path.name for path in self.folder.glob("[0-9]*-*")]))
+        self._remove(self._unused([path.name for path in self.folder.iterdir()]))
 
     def _unused(self, names: Sequence[str]) -> list[str]:
-        """Files named for the newest version or a later one may be about to be published."""
+        """Files named for the newest of their kind, or a later one, may be yet to be published."""
         with self.db.read() as connection:
             published = manifests.every(connection)
         used = {part.name for manifest in published for part in manifest.parts}
-        newest = published[0].version if published else 0
-        return [n for n in names if n not in used and int(n.partition("-")[0]) < newest]
+        newest = {
+            "": max((manifest.version for manifest in published), default=0),
+            "dated": max((manifest.serial for manifest in published), default=0),
+        }
+        labels = (_NAME.match(name) for name in names if name not in used)
+        return [label.string for label in labels if label and int(label[2]) < newest[label[1]]]
 
     def _remove(self, names: Sequence[str]) -> None:
         for name in names:

@@ -23,8 +23,10 @@ class Part(Struct, frozen=True):
 
 
 class Manifest(Struct, frozen=True, kw_only=True):
-    version: int
+    version: int  # of a dated model, that of the model whose papers it took
     as_of: int = 0  # the last year that it covers, or 0 for all
+    serial: int = 0  # counts the dated models, which are built one at a time
+    digest: str = ""  # of a dated model, what it is made of
     built_at: str
     published_at: float = 0
     build_seconds: float = 0
@@ -53,6 +55,12 @@ def versions(connection: Connection) -> list[Manifest]:
     return [manifest for manifest in every(connection) if not manifest.as_of]
 
 
+def dated(connection: Connection) -> list[Manifest]:
+    """The dated models, the last built first."""
+    found = [manifest for manifest in every(connection) if manifest.as_of]
+    return sorted(found, key=lambda manifest: -manifest.serial)
+
+
 def latest(connection: Connection) -> Manifest | None:
     return next(iter(versions(connection)), None)
 
@@ -64,7 +72,14 @@ def await_readers(manifest: Manifest) -> None:
 
 
 def drop_before(connection: Connection, version: int) -> None:
-    connection.execute(delete(snapshots).where(snapshots.c.version < version))
+    """Dated models stay."""
+    older = (snapshots.c.version < version) & (snapshots.c.as_of == 0)
+    connection.execute(delete(snapshots).where(older))
+
+
+def drop(connection: Connection, manifest: Manifest) -> None:
+    same = (snapshots.c.version == manifest.version) & (snapshots.c.as_of == manifest.as_of)
+    connection.execute(delete(snapshots).where(same))
 
 
 def report_damage(connection: Connection, version: int) -> None:
