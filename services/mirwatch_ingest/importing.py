@@ -57,7 +57,7 @@ def import_stream(
     """As `import_files`, for standard input or an upload. `size` is 0 where it is not known."""
     run = _Run(db, fetch, progress, on_stored, size)
     with run.reading(name):
-        run.read(run.blocks(stream))
+        run.read(stream)
     return run.intake.summary
 
 
@@ -78,12 +78,7 @@ class _Run:
         done_bytes = self._done_bytes + source.size
         try:
             with self.reading(str(source.path)), folders.open_verified(source.path) as stream:
-                # A thread could wait on a pipe for ever, and so hold up a cancellation.
-                if stream.seekable():
-                    with closing(streams.read_ahead(self.blocks(stream))) as blocks:
-                        self.read(blocks)
-                else:
-                    self.read(self.blocks(stream))
+                self.read(stream)
         except UnknownFormatError as fault:
             if not source.optional:
                 raise
@@ -110,10 +105,15 @@ class _Run:
         self.intake.flush()
         self._report()
 
-    def blocks(self, stream: BinaryIO) -> Iterator[bytes]:
-        return streams.inflate(map(self._counted, streams.raw_blocks(stream)))
+    def read(self, stream: BinaryIO) -> None:
+        blocks = streams.inflate(map(self._counted, streams.raw_blocks(stream)))
+        if stream.seekable():
+            with closing(streams.read_ahead(blocks)) as ahead:
+                self._take(ahead)
+        else:  # a thread could wait on a pipe for ever, and so hold up a cancellation
+            self._take(blocks)
 
-    def read(self, blocks: Iterator[bytes]) -> None:
+    def _take(self, blocks: Iterator[bytes]) -> None:
         """A file with nothing but bad records is a bad file."""
         count, rejected, reason = 0, 0, ""
         for count, entry in enumerate(formats.read_entries(blocks, self.intake.wants), 1):

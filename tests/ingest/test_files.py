@@ -69,7 +69,7 @@ def test_pmids_are_read_as_people_list_them(text):
     assert read(text) == [Listed((11, 22))]
 
 
-@pytest.mark.parametrize("line", ["PMC123", "27,237,801", "2.72E+07", "seen in 2020", "-5"])
+@pytest.mark.parametrize("line", ["PMC123", "27,237,801", "2.72E+07", "seen in 2020", "-5", "#N/A"])
 def test_a_line_that_is_not_pmids_is_set_aside_whole(line):
     rejected, listed = read(f"11\n{line}\n22\n")
 

@@ -1,6 +1,7 @@
 import gzip
 import hashlib
 import io
+import os
 import threading
 import tracemalloc
 
@@ -169,6 +170,15 @@ def test_a_cut_file_keeps_its_whole_records_and_says_so(db, tmp_path):
         import_files(db, [path])
 
     assert list(stored(db)) == [1]
+
+
+def test_a_pipe_is_read_like_a_file(db):
+    reading, writing = os.pipe()
+    os.write(writing, gzip.compress(medline(1).encode()))
+    os.close(writing)
+
+    with os.fdopen(reading, "rb") as pipe:
+        assert import_stream(db, pipe, "standard input").stored == 1
 
 
 def test_listed_papers_are_fetched_and_the_missing_reported(db):

@@ -12,7 +12,7 @@ def test_a_record_gives_every_field():
         "AB  - It rose\nDNA - in tumours.",
         "AU  - Example Consortium",
         "PY  - 2020///",
-        "T2  - Journal of Examples",
+        "T2\xa0 – Journal of Examples",
         "VL  - 7",
         "IS  - 2",
         "SP  - 1",

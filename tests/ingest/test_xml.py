@@ -16,8 +16,8 @@ from tests.ingest.samples import abstract, article, article_set, deletion, link,
 
 BOOK = """<PubmedBookArticle><BookDocument><PMID Version="1">{pmid}</PMID>
 <Book><BookTitle>Small RNAs</BookTitle><PubDate><Year>2010</Year></PubDate>
-<AuthorList Type="editors"><Author><CollectiveName>Example Board</CollectiveName></Author></AuthorList>
-</Book>{chapter}<PublicationType UI="D016454">Review</PublicationType>
+<AuthorList Type="editors"><Author><CollectiveName>Example Board</CollectiveName></Author>
+</AuthorList></Book>{chapter}<PublicationType UI="D016454">Review</PublicationType>
 <Abstract><AbstractText>On miR-21.</AbstractText></Abstract></BookDocument></PubmedBookArticle>"""
 
 
@@ -220,7 +220,8 @@ def test_a_body_that_is_not_pubmed_xml_is_refused(body, cause):
 
 def plain(text):
     """Entrez leaves inline markup in its strings."""
-    return "".join(re.sub(r"</?(?:i|b|u|su[bp]|mml:\w+|DispFormula)\b[^<>]*>", "", text).split())
+    tag = r"</?(?:i|b|u|su[bp]|m[a-z]+|semantics|annotation|none|DispFormula)(?: [^<>]*)?/?>"
+    return "".join(re.sub(tag, "", text).split())
 
 
 def test_the_reader_agrees_with_biopython_on_every_eighth_real_record_and_every_book(

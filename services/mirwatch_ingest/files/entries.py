@@ -5,7 +5,7 @@ from msgspec import Struct
 from mirwatch.errors import BadInputError, TooLargeError
 from mirwatch.records import Paper
 
-MAX_RECORD_BYTES = 32 << 20
+MAX_RECORD_BYTES = 16 << 20
 MAX_INFLATED_BYTES = 16 << 30
 MAX_LISTED_PMIDS = 1_000_000
 

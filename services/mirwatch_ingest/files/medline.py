@@ -9,7 +9,7 @@ from mirwatch_ingest.files import fields
 from mirwatch_ingest.files.entries import Rejected
 from mirwatch_ingest.files.tagged_lines import Record, convert, read_records
 
-_TAGGED = re.compile(r"([A-Z]{2,4}) {0,2}-(?:\s|$)")
+_TAGGED = re.compile(r"([A-Z]{2,4})\s{0,2}[-–—](?:\s|$)")
 _LINKS = {
     "RIN": "RetractionIn",
     "ROF": "RetractionOf",

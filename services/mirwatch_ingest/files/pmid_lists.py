@@ -12,6 +12,7 @@ from mirwatch_ingest.files.entries import Listed, Rejected
 
 _HEADER = re.compile(r"(?:pmid|pubmed[ _-]?id)s?:?", re.IGNORECASE)
 _LABEL = re.compile(r"pmids?\s?:?|\[(?:pmid|uid)\]", re.IGNORECASE)
+_COMMENT = re.compile(r"#(?![0-9]|N/A|[A-Z/0]{3,5}[!?])")  # not #123, nor a spreadsheet's #REF!
 _ITEM = re.compile(r"""[^\s,;"'\[\]]+""")
 _THOUSANDS = re.compile(r"""["']?[0-9]{1,3}(?:[,.'\s][0-9]{3}){1,2}["']?""")
 
@@ -81,7 +82,7 @@ def _read(texts: Iterable[tuple[int, str | None]]) -> Iterator[Listed | Rejected
 
 def _items(line: str) -> list[str]:
     """A number with thousands separators stays whole: split, it would name other papers."""
-    text = line.partition("#")[0].strip()
+    text = _COMMENT.split(line, 1)[0].strip()
     if _THOUSANDS.fullmatch(text):
         return [text]
     if _HEADER.fullmatch(text.strip('"')):

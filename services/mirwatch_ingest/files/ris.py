@@ -9,7 +9,7 @@ from mirwatch_ingest.files import fields
 from mirwatch_ingest.files.entries import BadRecordError, Rejected
 from mirwatch_ingest.files.tagged_lines import Record, convert, read_records
 
-_TAGGED = re.compile(r"([A-Z][A-Z0-9](?= )|PMID) {0,2}-(?:\s|$)")
+_TAGGED = re.compile(r"([A-Z][A-Z0-9](?=\s)|PMID)\s{0,2}[-–—](?:\s|$)")
 _LABELLED = re.compile(r"(?:PMID|MEDLINE|PubMed ID) ?:? ?([0-9]+)\b", re.IGNORECASE)
 _DOI = re.compile(r"10\.[0-9]{4,9}/\S+")
 _TYPES = {

@@ -83,7 +83,7 @@ def _inflated(blocks: Iterator[bytes]) -> Iterator[bytes]:
             member = member or igzip_lib.IgzipDecompressor(flag=igzip_lib.DECOMP_GZIP)
             try:
                 yield member.decompress(data, BLOCK_BYTES)
-            except isal_zlib.error:
+            except isal_zlib.error:  # type: ignore[misc]  # isal's stubs mistype it
                 raise BadInputError("The gzip data is damaged.") from None
             data, member = (member.unused_data, None) if member.eof else (b"", member)
     if member:
