@@ -104,6 +104,8 @@ class Archive:
             segments = [known.get(p) or parts.read(self._checked(p), Segment) for p in rest]
         except (FileNotFoundError, NotFoundError) as error:
             raise DamagedSnapshotError(f"Model {manifest.version} has lost a file.") from error
+        except msgspec.ValidationError as error:
+            raise DamagedSnapshotError(f"Model {manifest.version} has another shape.") from error
         return Model(manifest, contents, segments)
 
     def _checked(self, part: Part) -> Path:

@@ -18,6 +18,13 @@ from mirwatch.tags import MirnaGrouping, Panel
 
 SHARE = 0.05
 
+PaperLevel = Annotated[
+    MirnaGrouping, described("How finely miRNAs are told apart; miCancerna uses `family`.")
+]
+ChosenPanel = Annotated[
+    Panel | None, described("By default `all` if a disease is named, and else `nci20`.")
+]
+
 
 @parameters
 class Bipartite(Params[AssociationRow]):
@@ -36,12 +43,8 @@ class Bipartite(Params[AssociationRow]):
         Annotated[float, Field(gt=0, le=1)] | None,
         described("Keep the pairs whose q-value is at most this."),
     ] = None
-    level: Annotated[
-        MirnaGrouping, described("How finely miRNAs are told apart; miCancerna uses `family`.")
-    ] = "mirna"
-    panel: Annotated[
-        Panel | None, described("By default `all` if a disease is named, and else `nci20`.")
-    ] = None
+    level: PaperLevel = "mirna"
+    panel: ChosenPanel = None
     strength: MinStrength = "member"
     source: LinkSource = "any"
     limit: Limit = field(default=500)
