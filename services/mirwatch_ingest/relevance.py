@@ -40,5 +40,6 @@ def is_about_mirnas(paper: Paper) -> bool:
 
 def may_be_about_mirnas(prose: bytes, terms: bytes) -> bool:
     """A quick look at a record's unparsed text and MeSH terms, which errs only towards yes."""
-    plain = _ENTITY.sub(b"", _INLINE_TAG.sub(b"", prose)).translate(_LOWER_CASE, _PUNCTUATION)
+    prose = _INLINE_TAG.sub(b"", _ENTITY.sub(b"", prose) if b"&" in prose else prose)
+    plain = prose.translate(_LOWER_CASE, _PUNCTUATION)
     return bool(_CUES.find_matches_as_indexes(plain + terms.lower()))

@@ -196,6 +196,13 @@ def test_one_bad_record_costs_no_other(bad, reason):
     assert reason in rejected.reason
 
 
+def test_one_bad_pmid_costs_no_other_deletion():
+    assert read(article_set(deletion(1, "x", 3))) == [
+        Rejected("a deletion: 'x' is not a PMID"),
+        Deletion({1: 1, 3: 1}),
+    ]
+
+
 def test_a_record_that_is_never_closed_does_not_swallow_a_book_or_a_deletion():
     unclosed = article(1).removesuffix("</PubmedArticle>")
 

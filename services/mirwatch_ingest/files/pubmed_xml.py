@@ -17,7 +17,7 @@ Filter = Callable[[int, bytes, bytes], bool]
 
 _PMID = re.compile(rb"<PMID[^<>]*+>\s*+([0-9]{1,9})\s*+</")
 _REVISED = re.compile(
-    rb"<DateRevised>\s*+<Year>(\d{4})</Year>\s*+<Month>(\d\d?)</Month>\s*+<Day>(\d\d?)<"
+    rb"<DateRevised>\s*+<Year>(\d{4})</Year>\s*+<Month>(\d\d)</Month>\s*+<Day>(\d\d)<"
 )
 _PROSE = re.compile(rb"<A(?:rticleTitle|bstract)")
 _AFFILIATION = re.compile(rb"<AffiliationInfo>\s*+<Affiliation>[^<]*+</Affiliation>\s*+</Aff\w++>")
@@ -38,16 +38,19 @@ def read_blocks(
 ) -> Iterator[Paper | Deletion | Rejected | Skipped]:
     head, rest = streams.take(blocks, xml_split.HEAD_BYTES)
     parser = _parser(xml_split.declared_encoding(head))
-    newest = (0, 0, 0)
+    newest: tuple[bytes, ...] = ()
     for number, (tag, data, start, end) in enumerate(xml_split.split(head, rest), 1):
         if revised := _REVISED.search(data, start, min(end, start + _HEAD_BYTES)):
-            newest = max(newest, (int(revised[1]), int(revised[2]), int(revised[3])))
+            newest = max(newest, revised.groups())
         if wanted and _can_skip(tag, data, start, end, wanted):
             yield _SKIPPED
             continue
         try:
             record = _parse(data, start, end, parser)
-            yield _deletion(record, newest) if b"Delete" in tag else xml_record.to_paper(record)
+            if tag.startswith(b"Delete"):
+                yield from _deletions(record, b"-".join(newest).decode())
+            else:
+                yield xml_record.to_paper(record)
         except (BadRecordError, etree.XMLSyntaxError) as fault:
             yield _rejected(number, data[start:end], fault)
 
@@ -74,10 +77,8 @@ def _parse(data: bytes, start: int, end: int, parser: etree.XMLParser) -> etree.
 def _can_skip(tag: bytes, data: bytes, start: int, end: int, wanted: Filter) -> bool:
     """Books, deletions and anything unusual are left to the parser."""
     pmid = _PMID.search(data, start, min(end, start + _HEAD_BYTES))
-    prose = (
-        pmid and data.endswith(b"%b>" % tag, start, end) and _PROSE.search(data, pmid.end(), end)
-    )
-    if not pmid or not prose:
+    prose = _PROSE.search(data, pmid.end(), end) if pmid else None
+    if not (pmid and prose and data.endswith(tag, start, end - 1)):
         return False
     article_end = data.find(b"</Article>", prose.end(), end)
     citation_end = data.find(b"</MedlineCitation>", article_end, end) if article_end >= 0 else -1
@@ -102,10 +103,15 @@ def _without_references(data: bytes, start: int, end: int) -> bytes:
     return _AFFILIATION.sub(b"", data[start:first]) + data[last + len(b"</ReferenceList>") : end]
 
 
-def _deletion(record: etree._Element, newest: tuple[int, int, int]) -> Deletion:
-    pmids = record.iterchildren("PMID")
-    versions = sorted((fields.parse_pmid(each.text), xml_record.version(each)) for each in pmids)
-    return Deletion(dict(versions), fields.iso_day(*map(str, newest)))
+def _deletions(record: etree._Element, day: str) -> Iterator[Deletion | Rejected]:
+    versions: dict[int, int] = {}
+    for each in record.iterchildren("PMID"):
+        try:
+            pmid = fields.parse_pmid(each.text)
+            versions[pmid] = max(xml_record.version(each), versions.get(pmid, 1))
+        except BadRecordError as fault:
+            yield Rejected(f"a deletion: {fault}")
+    yield Deletion(versions, day)
 
 
 def _rejected(number: int, record: bytes, fault: Exception) -> Rejected:
