@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 LEAST_ODDS_RATIO = 2
+LITTLE_STUDIED = 20  # papers; a miRNA with more needs two on a topic
+FEWEST_PAPERS = 3  # on a topic
 SMALLEST_STRATUM = 20  # miRNAs
 NARROWEST_STRATUM = 1.5  # its highest number of papers over the next stratum's
 
@@ -20,14 +22,16 @@ NARROWEST_STRATUM = 1.5  # its highest number of papers over the next stratum's
 def ties(topics: Topics) -> "csr_array":
     """Topics x miRNAs: the shared papers, where the topic takes an unusual share of the miRNA's.
 
-    One paper is no tie for miR-21, which has one on nearly everything.
+    Any paper would not do: miR-21 has some on nearly everything.
     """
     tied = topics.shared.copy()
     both, total = tied.data.astype(float), int(topics.mirna_papers[:1].sum())
     topic_only = np.repeat(topics.topic_papers, np.diff(tied.indptr)) - both
     mirna_only = topics.mirna_papers[tied.indices] - both
     neither = total - both - topic_only - mirna_only
-    tied.data *= both * neither >= LEAST_ODDS_RATIO * topic_only * mirna_only
+    unusual = both * neither >= LEAST_ODDS_RATIO * topic_only * mirna_only
+    repeated = (both > 1) | (both + mirna_only <= LITTLE_STUDIED)
+    tied.data *= unusual & repeated & (both + topic_only >= FEWEST_PAPERS)
     tied.eliminate_zeros()
     return tied
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from mirwatch.snapshot.columns import Array
+from mirwatch_query.semantic import NO_LENGTH, unit
 
 RESTARTS = 10
 MOST_ROUNDS = 100
@@ -34,18 +35,22 @@ def largest_component(graph: Array) -> Array:
     return np.flatnonzero(component == np.bincount(component).argmax())
 
 
-def spectral_clusters(graph: Array, count: int, seed: int) -> Array:
+def spectral_clusters(graph: Array, fewest: int, most: int, seed: int) -> Array:
     """Each node's cluster: k-means on the unit rows of the top eigenvectors of D^-1/2 W D^-1/2.
 
+    The number of clusters is that after which the eigenvalues drop furthest.
     Ng, Jordan and Weiss (2002), Advances in Neural Information Processing Systems 14.
     """
     from scipy.linalg import eigh
 
-    scale = np.maximum(graph.sum(axis=1, dtype=np.float32), 1e-9) ** -0.5
-    top = (len(graph) - count, len(graph) - 1)
-    _, vectors = eigh(graph * scale * scale[:, None], subset_by_index=top, check_finite=False)
-    points = vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
-    return k_means(points, count, seed)
+    size = len(graph)
+    if fewest >= size:
+        return np.arange(size)
+    scale = np.maximum(graph.sum(axis=1, dtype=np.float32), NO_LENGTH) ** -0.5
+    top = (max(size - most - 1, 0), size - 1)
+    values, vectors = eigh(graph * scale * scale[:, None], subset_by_index=top, check_finite=False)
+    count = fewest + int(np.diff(values)[::-1][fewest - 1 :].argmax())
+    return k_means(unit(vectors[:, -count:]), count, seed)
 
 
 def k_means(points: Array, count: int, seed: int) -> Array:

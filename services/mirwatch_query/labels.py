@@ -1,6 +1,5 @@
 """The diseases, processes, genes and words that set some papers apart from the rest."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -10,16 +9,17 @@ from mirwatch.names.concepts import ConceptVocabulary
 from mirwatch.names.diseases import DiseaseVocabulary
 from mirwatch.snapshot.columns import Array, Names
 from mirwatch.snapshot.model import Model
+from mirwatch.text import terms
 from mirwatch_query import subjects, words
 from mirwatch_query.context import Context, best_first
 from mirwatch_query.subjects import Subject
 
 WORDS_TRIED = 120  # the index suggests this many, and their papers are then counted
-FEWEST_PAPERS = 2  # of the subject's, for a word
+FEW_PAPERS = 10  # a subject with more is not described by what a single paper says
+LEAST_LIFT = 2  # how many times commoner than in other papers a word must be
 FEWEST_IN_ALL = 4  # a rarer word is one group's coinage
 NAMED_SHARE = 0.1  # a disease that fewer of its papers name is only a heading of MeSH's tree
 SAME_SHARE = 0.75  # a label that has this share of a wider one's papers says the same thing
-NO_LABELS = frozenset({"family", "cluster", "member", "polycistron", "polycistronic", "paralog"})
 
 
 def describe(context: Context, subject: Subject, vocabulary: Vocabulary) -> list[TermRow]:
@@ -28,7 +28,8 @@ def describe(context: Context, subject: Subject, vocabulary: Vocabulary) -> list
     if vocabulary != "disease":
         rows += (x for x in _concepts(context.model, subject) if vocabulary in {"all", x["kind"]})
     if vocabulary == "all":
-        rows += _unsaid(_ranked(list(_words(context, subject))), rows)
+        plain = _unsaid(_ranked(list(_words(context, subject))), rows)
+        rows = _once(context.vocabularies.diseases, rows) + plain
     return _ranked(rows)
 
 
@@ -41,7 +42,8 @@ def _scored(
 ) -> Iterator[tuple[int, float, int, int]]:
     """The wanted labels that the subject has at least its share of, as position and numbers."""
     size, total = len(subject.papers), len(subjects.everything(model).papers)
-    kept = np.flatnonzero(wanted & (papers > 0) & (papers * total >= size * in_all))
+    fewest = 1 if size <= FEW_PAPERS else 2
+    kept = np.flatnonzero(wanted & (papers >= fewest) & (papers * total >= size * in_all))
     scores = words.surprise(papers[kept], size, in_all[kept], total).round(4) + 0.0
     return zip(*(each.tolist() for each in (kept, scores, papers[kept], in_all[kept])), strict=True)
 
@@ -88,27 +90,50 @@ def _words(context: Context, subject: Subject) -> Iterator[TermRow]:
     tried = [word for word in tried if _is_plain(context, word)]
     everything = subjects.everything(model)
     papers, in_all = words.papers_per_word(model, tried, subject.has, everything.has)
-    wanted = (papers >= FEWEST_PAPERS) & (in_all >= FEWEST_IN_ALL)
+    size, total = len(subject.papers), len(everything.papers)
+    typical = papers * (total - size) >= LEAST_LIFT * (in_all - papers) * size
+    wanted = typical & (papers > 1) & (in_all >= FEWEST_IN_ALL)
     for position, *numbers in _scored(model, subject, papers, in_all, wanted):
         yield row(tried[position], "word", tried[position], *numbers)
 
 
 def _is_plain(context: Context, word: str) -> bool:
     """A word that names a disease, gene or process is counted under that, with its synonyms."""
-    named = context.vocabularies.diseases.find(word) or ConceptVocabulary.bundled().find(word)
-    return not named and not stems(word) <= stems(" ".join(NO_LABELS))
+    finders = (context.vocabularies.diseases.find, ConceptVocabulary.bundled().find)
+    return not any(find(part) for part in {word, *word.split("-")} for find in finders)
 
 
-def _unsaid(candidates: list[TermRow], phrases: Sequence[TermRow]) -> Iterator[TermRow]:
+def _once(vocabulary: DiseaseVocabulary, rows: list[TermRow]) -> list[TermRow]:
+    """Hypoxia, metastasis and others are both a process and a disease: the better row stays."""
+    processes = (x for x in rows if x["kind"] == "process")
+    disease_of = {x["id"]: vocabulary.find(x["term"]) for x in processes}
+    best: dict[str, TermRow] = {}
+    for each in _ranked(rows):
+        best.setdefault(disease_of.get(each["id"]) or each["id"], each)
+    return list(best.values())
+
+
+def _unsaid(candidates: list[TermRow], phrases: Sequence[TermRow]) -> list[TermRow]:
     """The words that no phrase or better word says already, as "Hepatitis C" does "hepatitis"."""
-    said = [(stems(row["term"]), row["papers"]) for row in phrases if row["papers"] > 1]
-    for row in candidates:
-        own = stems(row["term"])
-        if not any(own <= other and n >= SAME_SHARE * row["papers"] for other, n in said):
-            said.append((own, row["papers"]))
-            yield row
+    fewest = SAME_SHARE * min((x["papers"] for x in candidates), default=0)
+    said = [(_spelt_out(x), x["papers"]) for x in phrases if x["papers"] >= fewest]
+    kept = []
+    for each in candidates:
+        own = _stems(each["term"])
+        if not any(own <= other and n >= SAME_SHARE * each["papers"] for other, n in said):
+            said.append((own, each["papers"]))
+            kept.append(each)
+    return kept
 
 
-def stems(text: str) -> frozenset[str]:
+def _spelt_out(phrase: TermRow) -> frozenset[str]:
+    """What a label says. "Liver Diseases" does not say "liver", which is also a tissue."""
+    if phrase["term"].endswith(" Diseases"):
+        return frozenset()
+    concept = ConceptVocabulary.bundled().concepts.get(phrase["id"])
+    return _stems(" ".join([phrase["term"], *(concept.names if concept else ())]))
+
+
+def _stems(text: str) -> frozenset[str]:
     """Enough of each word to match its plural and its adjective."""
-    return frozenset(word.removesuffix("s")[:6] for word in re.findall(r"\w{3,}", text.lower()))
+    return frozenset(word.removesuffix("s")[:6] for word in terms(text.replace("-", " ")))

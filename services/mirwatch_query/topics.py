@@ -1,6 +1,7 @@
 """How many papers each miRNA has on each disease and biological process."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
 
 NAMED_SHARE = 0.02  # lower than for a label: a list may share no more than an organ
 STEADYING_PAPERS = 3  # a miRNA with this many papers has half a vote
+RAREST = 0.01  # added to a topic's usual share, so that one odd paper makes no label
+QUORUM = 0.3  # the share of the miRNAs that must have a paper on a label
 LABELS = 3
 
 
@@ -33,6 +36,10 @@ class Topics:
     shared: "csr_array"  # topics x miRNAs
     topic_papers: Array
     mirna_papers: Array
+
+    @cached_property
+    def by_mirna(self) -> "csr_array":
+        return self.shared.T.tocsr()
 
     def kind(self, topic: int) -> Literal["disease", "process"]:
         return "disease" if topic < len(self.diseases) else "process"
@@ -103,21 +110,30 @@ def _processes(
     return codes, (of_papers.T.astype(np.int32).tocsr() @ on)[codes]
 
 
-def label(topics: Topics, mirnas: list[str]) -> str:
+def label(context: Context, mirnas: list[str]) -> str:
     """The few topics that most set these miRNAs apart, each miRNA having about one vote.
 
     A topic scores s ln(s / b): s is its share of the miRNAs' papers and b its share of all papers.
     """
+    topics = of(context)
     codes = topics.mirnas.encode(mirnas)
     papers = topics.mirna_papers[codes]
-    votes = np.zeros((len(topics.mirnas), 1))
-    votes[codes, 0] = 1 / (papers + STEADYING_PAPERS)
-    share = (topics.shared @ votes)[:, 0] / (papers @ votes[codes, 0])
-    usual = np.maximum(topics.topic_papers, 1) / topics.mirna_papers[0]
-    scores = share * np.log(np.maximum(share / usual, 1))
-    chosen: list[str] = []
-    for topic in best_first(scores, 4 * LABELS).tolist():
-        is_new = labels.stems(topics.names[topic]).isdisjoint(labels.stems(" ".join(chosen)))
+    votes = 1 / (papers + STEADYING_PAPERS)
+    shared = topics.by_mirna[codes].T
+    share = shared @ votes / (papers @ votes)
+    usual = topics.topic_papers / topics.mirna_papers[0] + RAREST
+    members = np.bincount(shared.indices, minlength=len(share))
+    scores = share * np.log(np.maximum(share / usual, 1)) * (members >= len(codes) * QUORUM)
+    chosen: list[int] = []
+    for topic in best_first(scores, 5 * LABELS).tolist():
+        is_new = not any(_alike(context, topic, other) for other in chosen)
         if scores[topic] > scores.max() / 3 and is_new:
-            chosen.append(topics.names[topic])
-    return "; ".join(chosen[:LABELS]) or "No common topic"
+            chosen.append(topic)
+    return "; ".join(topics.names[topic] for topic in chosen[:LABELS]) or "No common topic"
+
+
+def _alike(context: Context, first: int, second: int) -> bool:
+    """Whether one topic is a kind of the other, or a process and a disease are the same thing."""
+    topics, vocabulary = of(context), context.vocabularies.diseases
+    a, b = (vocabulary.find(topics.names[topic]) or topics.ids[topic] for topic in (first, second))
+    return a in vocabulary.ancestors(b) or b in vocabulary.ancestors(a)

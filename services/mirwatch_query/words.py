@@ -5,10 +5,20 @@ from collections.abc import Sequence
 import numpy as np
 
 from mirwatch.snapshot.columns import Array, spans
-from mirwatch.snapshot.model import Model, per_model
+from mirwatch.snapshot.model import Lsi, Model, per_model
 
 SHORTEST = 4  # letters; nearly all shorter words are abbreviations
-NAMES_OF_MIRNAS = (b"mir", b"microrna", b"micro-rna")
+# Pieces of miRNAs' names, and the endings of verbs and adverbs.
+UNWANTED = (b"mir", b"microrna", b"micro-rna", b"polycistron", b"ed\n", b"ly\n")
+# What abstracts say whatever they are about. Model-labelled.
+FILLER = """
+    aim aims analyses analysis associated association background cluster clusters conclusion
+    conclusions data demonstrate demonstrates effect effects evidence expression families find
+    finding findings found function functions group groups higher important indicate indicates
+    level levels lower member members methods novel objective paralog paralogs potential present
+    process purpose recent report result results role roles show shown shows significant studies
+    study suggest suggesting suggests value values vitro vivo
+"""
 MANY_WORDS = 2000  # from here, it is quicker to decode a segment's terms than to search them
 
 _LETTER, _VOWEL, _OTHER = 0, 1, 2
@@ -18,16 +28,28 @@ _SORTS[list(b"aeiouy")] = _VOWEL
 
 
 def readable(model: Model) -> Array:
-    """The codes of the terms that are made of letters, have a vowel, and name no miRNA."""
+    """The codes of the terms that are made of letters, have a vowel, and say something."""
     text, starts = model.lsi.terms.text, model.lsi.terms.starts
     sorts = _SORTS[text]
-    for name in NAMES_OF_MIRNAS:
-        at = np.flatnonzero(text[: len(text) - len(name)] == name[0])
+    for name in UNWANTED:
+        at = np.flatnonzero(text[: max(len(text) - len(name) + 1, 0)] == name[0])
         for offset, letter in enumerate(name[1:], 1):
             at = at[text[at + offset] == letter]
         sorts[at] = _OTHER
     is_word = np.bitwise_or.reduceat(sorts, starts[:-1]) == _VOWEL
+    filler = map(model.lsi.terms.find, FILLER.split())
+    is_word[[code for code in filler if code is not None]] = False
     return np.flatnonzero(is_word & (np.diff(starts) > SHORTEST))
+
+
+def is_widespread(lsi: Lsi, terms: Array) -> Array:
+    """Whether each term is in more miRNAs' documents than one paper can put it in.
+
+    A small index asks for less, or it would have no such term.
+    """
+    documents = lsi.tally.starts[terms + 1] - lsi.tally.starts[terms]
+    widespread: Array = documents >= min(lsi.outlier_limit, len(lsi.mirnas) // 20)
+    return widespread
 
 
 def surprise(shared: Array, first: Array | float, second: Array | float, total: float) -> Array:

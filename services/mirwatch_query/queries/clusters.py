@@ -1,3 +1,4 @@
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,7 +12,7 @@ from mirwatch_query.context import Context, Found, best_first
 
 PERCENTILE = 99
 CLUSTERS = 25
-NEIGHBOURS = 4  # of each miRNA in a user's list
+NEIGHBOURS = 6  # of each miRNA in a user's list
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,21 +42,26 @@ def _of_model(model: Model, count: int, seed: int) -> Cut:
     graph, threshold = graphs.above_percentile(lsi.cosines, PERCENTILE)
     mirnas = graphs.largest_component(graph)
     graph = graph[np.ix_(mirnas, mirnas)]
-    return _cut(lsi, mirnas, graph, count, seed, round(threshold, semantic.DIGITS))
+    cluster = graphs.spectral_clusters(graph, count, count, seed)
+    return _cut(lsi, mirnas, graph, cluster, round(threshold, semantic.DIGITS))
 
 
 def _of_list(lsi: Lsi, mirnas: Array, count: int | None, seed: int) -> Cut:
-    """That graph would leave most of a list out, so here each miRNA joins its nearest."""
-    cosines = lsi.cosines[np.ix_(mirnas, mirnas)]
-    graph = graphs.nearest(cosines, NEIGHBOURS) * np.maximum(cosines, 0) ** 2
-    suited = min(round((len(mirnas) / 2) ** 0.5), CLUSTERS)
-    return _cut(lsi, mirnas, graph, count or suited, seed, None)
+    """That graph would leave most of a list out, so here each miRNA joins its nearest.
+
+    The first factor is set aside: it measures how much a miRNA is studied, and would gather the
+    famous ones in one cluster.
+    """
+    points = semantic.unit(semantic.mirna_points(lsi, mirnas)[:, 1:])
+    cosines = points @ points.T
+    graph = graphs.nearest(cosines, NEIGHBOURS) * np.maximum(cosines, 0)
+    fewest, most = (min(math.ceil(math.sqrt(len(mirnas) * x)), CLUSTERS) for x in (1 / 4, 2))
+    most = max(fewest, min(most, len(mirnas) // 2))
+    cluster = graphs.spectral_clusters(graph, count or fewest, count or most, seed)
+    return _cut(lsi, mirnas, graph, cluster, None)
 
 
-def _cut(
-    lsi: Lsi, mirnas: Array, graph: Array, count: int, seed: int, threshold: float | None
-) -> Cut:
-    cluster = graphs.spectral_clusters(graph, min(count, len(mirnas)), seed)
+def _cut(lsi: Lsi, mirnas: Array, graph: Array, cluster: Array, threshold: float | None) -> Cut:
     clusters = [mirnas[cluster == each] for each in np.unique(cluster)]
     clusters.sort(key=lambda members: (-len(members), members[0]))
     sources, targets = (mirnas[ends] for ends in np.nonzero(np.triu(graph, 1)))
@@ -78,7 +84,7 @@ def _row(context: Context, number: int, members: Array, params: Clusters) -> Clu
     terms = _terms(context.model, members, params) if params.terms else []
     return ClusterRow(
         cluster=number,
-        label=topics.label(topics.of(context), names),
+        label=topics.label(context, names),
         size=size,
         cohesion=cohesion and round(cohesion, semantic.DIGITS),
         mirnas=names,
@@ -93,5 +99,7 @@ def _terms(model: Model, members: Array, params: Clusters) -> list[int]:
     else:
         shares = np.bincount(members, minlength=len(model.lsi.mirnas))
         codes, scores = words.standing_out(model, shares)
+        kept = words.is_widespread(model.lsi, codes)
+        codes, scores = codes[kept], scores[kept]
     best: list[int] = codes[best_first(scores, params.terms)].tolist()
     return best

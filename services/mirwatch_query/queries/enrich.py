@@ -15,7 +15,7 @@ from mirwatch_query.topics import Topics
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-FEWEST = 2  # miRNAs of the list, for a term to be reported; of the background, to be tested
+FEWEST = 2  # miRNAs, and papers, that a term needs
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +26,7 @@ class Tested:
     overlap: Array
     expected: Array
     term_mirnas: Array
+    papers: Array
     p: Array
     tests: int
 
@@ -42,10 +43,11 @@ def answer(context: Context, params: Enrich) -> Found[EnrichRow]:
         context.note(f"Enrichment needs at least {FEWEST} miRNAs that have papers.")
         return Found([], details=details)
     ties, listed = _ties(context.model, table), table.mirnas.encode(names)
-    tested = _test(ties, table.mirna_papers, listed, table.mirnas.encode(background))
-    order = np.lexsort((-tested.overlap, tested.p)).tolist()
+    papers = topics.papers_per_topic(context, Subject.of(context.model.corpus, names))
+    tested = _test(ties, table, papers, listed, table.mirnas.encode(background))
+    order = np.lexsort((-tested.papers, np.log(tested.p).round(9))).tolist()
     order = [i for i in order if params.vocabulary in {"all", table.kind(tested.topic[i])}]
-    rows = _rows(context, tested, order[: params.limit or None], ties[:, listed], names)
+    rows = _rows(table, tested, order[: params.limit or None], ties[:, listed], names)
     return Found(rows, len(order), details | {"tests": tested.tests})
 
 
@@ -65,24 +67,26 @@ def _ties(_: Model, table: Topics) -> "csr_array":
     return enrichment.ties(table)
 
 
-def _test(ties: "csr_array", papers: Array, listed: Array, background: Array) -> Tested:
-    stratum = enrichment.strata(papers[background])
+def _test(
+    ties: "csr_array", table: Topics, papers: Array, listed: Array, background: Array
+) -> Tested:
+    stratum = enrichment.strata(table.mirna_papers[background])
     in_list = np.isin(background, listed)
     sizes, drawn = np.bincount(stratum), np.bincount(stratum, in_list).astype(int)
     is_tied = ties[:, background] > 0
     tied, overlap = is_tied @ np.eye(len(sizes), dtype=int)[stratum], is_tied @ in_list.astype(int)
     tests = np.count_nonzero(tied.sum(axis=1) >= FEWEST)
-    topic = np.flatnonzero(overlap >= FEWEST)
+    topic = np.flatnonzero((overlap >= FEWEST) & (papers >= FEWEST))
     tied, overlap = tied[topic], overlap[topic]
     p = enrichment.p_values(overlap, tied, drawn, sizes)
-    return Tested(topic, overlap, tied @ (drawn / sizes), tied.sum(axis=1), p, int(tests))
+    expected = tied @ (drawn / sizes)
+    return Tested(topic, overlap, expected, tied.sum(axis=1), papers[topic], p, int(tests))
 
 
 def _rows(
-    context: Context, tested: Tested, chosen: list[int], ties: "csr_array", names: list[str]
+    table: Topics, tested: Tested, chosen: list[int], ties: "csr_array", names: list[str]
 ) -> list[EnrichRow]:
-    table, q = topics.of(context), benjamini_hochberg(tested.p, tested.tests)
-    papers = topics.papers_per_topic(context, Subject.of(context.model.corpus, names))
+    q = benjamini_hochberg(tested.p, tested.tests)
 
     def row(i: int, topic: int) -> EnrichRow:
         cells = slice(*ties.indptr[topic : topic + 2])
@@ -97,7 +101,7 @@ def _rows(
             p_value=float(tested.p[i]),
             q_value=float(q[i]),
             term_mirnas=int(tested.term_mirnas[i]),
-            papers=int(papers[topic]),
+            papers=int(tested.papers[i]),
             mirnas=[names[position] for position in mirnas.tolist()],
         )
 

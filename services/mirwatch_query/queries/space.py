@@ -33,8 +33,12 @@ def _mirnas(model: Model, limit: int) -> tuple[list[PointRow], int]:
 
 
 def _terms(model: Model, limit: int) -> tuple[list[PointRow], int]:
+    """By length alone, "expression" and "cells" would lead."""
     lsi, readable = model.lsi, words.readable(model)
-    best = readable[best_first(lsi.term_norms[readable], limit)]
+    readable = readable[words.is_widespread(lsi, readable)]
+    first = lsi.tally.starts[readable]
+    entropy_weights = lsi.weights[first] / np.log2(1 + lsi.tally.counts[first, 0])
+    best = readable[best_first(lsi.term_norms[readable] * entropy_weights, limit)]
     names = [lsi.terms[code] for code in best.tolist()]
     scaled = semantic.weighted(model)[best] @ lsi.factors[:, :AXES]
     points = scaled / np.maximum(lsi.term_norms[best, None], semantic.NO_LENGTH)

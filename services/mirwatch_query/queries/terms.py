@@ -1,5 +1,3 @@
-from collections.abc import Sequence
-
 import numpy as np
 
 from mirwatch.api.queries.terms import TermRow, Terms
@@ -24,14 +22,15 @@ def answer(context: Context, params: Terms) -> Found[TermRow]:
     if params.method == "lsi":
         return Found(*_by_cosine(context, subject, query, names, params.limit), details)
     if not len(subject.papers):
-        context.note("None of the papers loaded matches the query.")
+        context.note(
+            "No paper loaded matches the query. Its words must share a sentence."
+            if query
+            else "None of the papers loaded is about these miRNAs."
+        )
     rows = labels.describe(context, subject, params.vocabulary)
-    return Found(_without(query, rows) if query else rows, details=details)
-
-
-def _without(query: Sequence[str], rows: list[TermRow]) -> list[TermRow]:
-    said = labels.stems(" ".join(query))
-    return [row for row in rows if not labels.stems(" ".join(terms(row["term"]))) <= said]
+    if query:
+        rows = [row for row in rows if not set(terms(row["term"])) <= set(query)]
+    return Found(rows, details=details)
 
 
 def _by_cosine(
