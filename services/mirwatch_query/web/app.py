@@ -1,6 +1,8 @@
 """Putting the Flask application together."""
 
+import pkgutil
 import time
+from importlib import import_module
 
 import structlog
 from flask import Flask, Response, g, render_template, request
@@ -10,7 +12,7 @@ from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 from mirwatch import metrics
 from mirwatch.errors import MirwatchError, UnavailableError
 from mirwatch.runtime import Runtime
-from mirwatch_query.web import access, api, health, job_routes, openapi, pages
+from mirwatch_query.web import access, openapi, pages, routes, templating
 from mirwatch_query.web.plumbing import json_response
 
 MAX_BODY_BYTES = 16 << 20
@@ -26,8 +28,11 @@ def create_app(runtime: Runtime) -> Flask:
     app.after_request(_stop_clock)
     access.guard(app, runtime.settings)
     app.register_error_handler(Exception, _explain)
-    for part in (api, job_routes, openapi, health, pages):
-        app.register_blueprint(part.blueprint)
+    templating.equip(app.jinja_env, demo=runtime.settings.demo)
+    app.register_blueprint(openapi.blueprint)
+    for package in (routes, pages):
+        for module in pkgutil.iter_modules(package.__path__, f"{package.__name__}."):
+            app.register_blueprint(import_module(module.name).blueprint)
     return app
 
 
@@ -50,7 +55,10 @@ def _explain(error: Exception) -> Response:
     if request.path.startswith("/api/") or not request.accept_mimetypes.accept_html:
         response = json_response({"error": {"code": code, "message": message}}, status)
     else:
-        response = Response(render_template("error.html", code=code, message=message), status)
+        page = "signin.html" if status == 401 else "error.html"
+        response = Response(
+            render_template(page, status=status, code=code, message=message), status
+        )
     if isinstance(error, HTTPException):
         response.headers.extend(h for h in error.get_headers() if h[0] != "Content-Type")
     if status == 401:

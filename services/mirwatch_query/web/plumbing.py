@@ -3,18 +3,27 @@
 from typing import IO, Any
 
 import msgspec
-from flask import Response, current_app, request
+from flask import Response, current_app, g, request
 from werkzeug.datastructures import MultiDict
 
 from mirwatch.api.base import Params
 from mirwatch.api.catalog import Query
 from mirwatch.errors import BadInputError
 from mirwatch.runtime import Runtime
+from mirwatch_query.context import Context
 
 
 def runtime() -> Runtime:
     wired: Runtime = current_app.extensions["mirwatch"]
     return wired
+
+
+def context() -> Context:
+    """The request's one model, so that all the numbers on a page agree."""
+    if "context" not in g:
+        g.context = Context(runtime(), runtime().archive.current())
+    shared: Context = g.context
+    return shared
 
 
 def json_response(value: object, status: int = 200) -> Response:

@@ -7,7 +7,7 @@ from mirwatch_query import status
 from mirwatch_query.answering import answer
 from mirwatch_query.web.plumbing import params_of, runtime
 
-blueprint = Blueprint("pages", __name__)
+blueprint = Blueprint("home", __name__)
 
 
 @blueprint.get("/")

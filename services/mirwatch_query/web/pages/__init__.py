@@ -1,0 +1,1 @@
+"""The pages for people. Each module's `blueprint` is registered by itself."""

@@ -1,0 +1,1 @@
+"""The routes for programs. Each module's `blueprint` is registered by itself."""
