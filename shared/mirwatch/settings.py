@@ -85,6 +85,32 @@ class Settings(BaseSettings):
         default=1 << 30, ge=1, description="The largest file to import by upload."
     )
 
+    public_url: str = Field(
+        default="",
+        pattern=r"^(https?://[^\s?#]+)?$",
+        description="Where users reach the server, for links in mail, feeds and webhooks. "
+        "Unset: its address on this machine.",
+    )
+    smtp_host: str = Field(default="", description="The mail server. Unset: watches send no mail.")
+    smtp_port: int = Field(default=587, ge=1, le=65535, description="The mail server's port.")
+    smtp_security: Literal["starttls", "tls", "none"] = Field(
+        default="starttls", description="`starttls`, `tls` (usually on port 465) or `none`."
+    )
+    smtp_user: str = Field(default="", description="The account on the mail server, if any.")
+    smtp_password: SecretStr | None = Field(default=None, description="That account's password.")
+    mail_from: str = Field(default="mirwatch@localhost", description="The sender of mail.")
+    digest_hour: int = Field(
+        default=6, ge=0, le=23, description="The hour (UTC) of daily digests, and of Monday's."
+    )
+    webhook_allow: Words = Field(
+        default=(),
+        description="Host names, addresses and networks that webhooks may reach although they "
+        "are loopback, private or link-local.",
+    )
+    event_expiry_days: float = Field(
+        default=730, gt=0, description="How long a watch's delivered events are kept."
+    )
+
     metrics_host: str = Field(
         default="127.0.0.1", description="Where workers export their metrics."
     )

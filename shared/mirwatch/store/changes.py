@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, func, insert, select
 
+from mirwatch.store import watch_cursor
 from mirwatch.store.database import chunked, unpack, upsert
 from mirwatch.store.schema import changes, current_tags, tags
 from mirwatch.tags import Tags
@@ -89,7 +90,8 @@ def after(connection: Connection, cursor: int, limit: int | None = None) -> list
 
 
 def prune(connection: Connection, cursor: int) -> None:
-    """Forget the changes before one that every reader has reached, and the tags they replaced."""
-    done = changes.c.id < cursor
+    """Forget the changes before `cursor` that no watch awaits, and the tags they replaced."""
+    awaited = watch_cursor.awaited_after(connection)
+    done = changes.c.id < (cursor if awaited is None else min(cursor, awaited))
     connection.execute(delete(tags).where(tags.c.id.in_(select(changes.c.previous_id).where(done))))
     connection.execute(delete(changes).where(done))

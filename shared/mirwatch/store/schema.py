@@ -1,5 +1,7 @@
 """The tables. Times are seconds since the epoch."""
 
+from importlib import import_module
+
 from sqlalchemy import (
     JSON,
     BigInteger,
@@ -140,3 +142,5 @@ blobs = Table(
     Column("stored_at", Double, nullable=False),
     Column("data", LargeBinary, nullable=False),
 )
+
+import_module("mirwatch.store.watch_schema")  # whose tables join `metadata`
