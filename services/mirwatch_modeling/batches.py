@@ -55,6 +55,10 @@ def _coded(items: Sequence[Any], field: str) -> Coded:
     return Coded.of(list(map(attrgetter(field), items)))
 
 
+def _days(dates: Iterable[str]) -> Array:
+    return np.array([each or "1970" for each in dates], "datetime64[D]").astype(np.int32)
+
+
 def _links(of_each: Iterable[Sequence[Any]]) -> tuple[list[Any], Array, Array]:
     """Every paper's links in one list, with the two columns that all links have."""
     lists = list(of_each)
@@ -73,6 +77,8 @@ def _corpus(tags_ids: Array, papers: list[Tags]) -> Corpus:
             pmid=_column(papers, "pmid", np.int64),
             tags_id=tags_ids,
             year=np.array([tags.year or 0 for tags in papers], np.int16),
+            entered=_days(tags.entered or str(tags.year or "") for tags in papers),
+            flagged=_days(tags.flagged for tags in papers),
             standing=_column(papers, "standing", np.int8),
             review=_column(papers, "review", bool),
             indexed=_column(papers, "indexed", bool),

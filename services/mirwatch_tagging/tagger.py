@@ -11,7 +11,7 @@ from mirwatch.names.diseases import DiseaseVocabulary
 from mirwatch.names.mirna_mentions import MirnaMention, find_mirnas
 from mirwatch.names.mirnas import MirnaVocabulary
 from mirwatch.names.vocabularies import Vocabularies
-from mirwatch.records import Paper
+from mirwatch.records import Paper, Standing
 from mirwatch.tags import (
     SENTENCE_BREAK,
     ConceptLink,
@@ -31,6 +31,7 @@ from mirwatch_tagging.species import of_species
 # Raise this with any change to the rules or to the table of concepts: stored papers are retagged.
 VERSION = 4
 
+FLAGGED = (Standing.CONCERN, Standing.RETRACTED)
 REVIEW_TYPES = frozenset({"Review", "Systematic Review", "Scoping Review", "Meta-Analysis"})
 _CLUSTER_GAP = 3  # characters between the two ends of a cluster's name, as in "17 ~ 92"
 
@@ -65,7 +66,10 @@ def tag_paper(
     return Tags(
         pmid=paper.pmid,
         year=paper.year,
+        entered=paper.created,
+        flagged=paper.revised if paper.standing in FLAGGED else "",
         standing=paper.standing,
+        indexed=bool(paper.headings),
         review=not REVIEW_TYPES.isdisjoint(paper.publication_types),
         text=text,
         sentences=sentences.starts,

@@ -91,9 +91,11 @@ class Tags(Struct, frozen=True, kw_only=True, gc=False):
 
     pmid: int
     year: int | None
+    entered: str  # the ISO day on which it came into PubMed, if known
+    flagged: str  # the day of the latest news of its retraction, or of a concern
     standing: Standing
     review: bool
-    indexed: bool = False  # it has MeSH headings
+    indexed: bool  # it has MeSH headings
     text: str
     sentences: list[int]  # where each starts; the first is the title
     mirna_mentions: list[Mention]

@@ -9,6 +9,7 @@ import pytest
 
 from infra import demo_papers
 from infra.pubmed_standin import PubMed
+from mirwatch.settings import Settings
 from mirwatch_ingest.importing import import_files
 from tests.support.answers import assert_same_answers
 from tests.support.library import Library
@@ -110,5 +111,6 @@ def test_the_real_corpus_grows_and_changes_into_a_clean_build(tmp_path, pubmed, 
             released = pubmed.release(later)
             eventually(lambda: server.settled()["papers"] > before + 0.98 * len(released), 120)
             live_through_changes(server, pubmed, tmp_path)
-        final = pubmed.write_records(tmp_path / "all.xml")
+        followed, _ = pubmed.search(Settings().pubmed_query)
+        final = pubmed.write_update_file(tmp_path / "followed.xml", followed)
         assert_equals_a_clean_build(server, tmp_path, earlier, final)

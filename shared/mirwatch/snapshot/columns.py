@@ -160,6 +160,21 @@ class Tally:
         code = self.rows.find(row)
         return slice(0, 0) if code is None else slice(*self.starts[code : code + 2])
 
+    def counts_at(self, rows: Coded, columns: Coded) -> Array:
+        """The counts in each given row and column; zeros where there is no such cell."""
+
+        def codes(mine: Names, given: Coded) -> Array:
+            known = [mine.codes.get(name, -1) for name in given.names.all]
+            return np.array(known, np.int64)[given.codes]
+
+        wanted = codes(self.rows, rows) << 32 | codes(self.columns.names, columns)
+        keys = self._keys(np.arange(len(self.rows)), self.columns.codes)
+        at = np.searchsorted(keys, wanted)
+        found = np.append(keys, -(2**62))[at] == wanted
+        counts = np.zeros((len(at), self.counts.shape[1]), np.int64)
+        counts[found] = self.counts[at[found]]
+        return counts
+
     def row_codes(self, cells: Array) -> Array:
         return np.searchsorted(self.starts, cells, side="right") - 1
 

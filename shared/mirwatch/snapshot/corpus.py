@@ -48,6 +48,8 @@ class Papers(Table):
     pmid: Array
     tags_id: Array  # the stored tags that this model was built from
     year: Array  # 0 where unknown
+    entered: Array  # days since 1970; the year's first day where only the year is known
+    flagged: Array  # likewise; 0 unless it is retracted or under concern
     standing: Array
     review: Array
     indexed: Array
@@ -80,11 +82,11 @@ class Links(Table):
     def _starts(self) -> Array:
         return starts_of(self.paper, 0)
 
-    def moved(self, new_rows: Array) -> Self:
-        """The links once each paper has moved to its new row, or is gone (-1)."""
-        paper = new_rows[self.paper]
-        kept = np.flatnonzero(paper >= 0)
-        return replace(self, paper=paper).take(kept[np.argsort(paper[kept], kind="stable")])
+    def of_papers(self, papers: Array) -> Self:
+        """The links of some papers, which are numbered anew in the order given."""
+        starts, ends = self.bounds(papers)
+        renumbered = np.repeat(np.arange(len(papers), dtype=np.int32), ends - starts)
+        return replace(self.take(spans(starts, ends)), paper=renumbered)
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,13 +124,11 @@ class Corpus:
 
     def take(self, rows: Array) -> "Corpus":
         """The corpus of the papers in these rows."""
-        new_rows = np.full(len(self.papers), -1, np.int32)
-        new_rows[rows] = np.arange(len(rows))
         return Corpus(
             self.papers.take(rows),
-            self.mirnas.moved(new_rows),
-            self.diseases.moved(new_rows),
-            self.concepts.moved(new_rows),
+            self.mirnas.of_papers(rows),
+            self.diseases.of_papers(rows),
+            self.concepts.of_papers(rows),
         )
 
     @staticmethod

@@ -1,0 +1,55 @@
+import numpy as np
+
+from mirwatch.api.queries.trends import TrendRow, Trends
+from mirwatch.snapshot.columns import Array
+from mirwatch.snapshot.corpus import Corpus, LinkFilter
+from mirwatch_query import lookup
+from mirwatch_query.context import Context, Found
+
+
+def answer(context: Context, params: Trends) -> Found[TrendRow]:
+    corpus = context.model.corpus
+    papers = corpus.papers
+    chosen = _having(corpus, _links(context, params))
+    field = _having(corpus, np.arange(len(corpus.mirnas))) & papers.counted
+    if undated := np.count_nonzero(chosen & papers.counted & (papers.year == 0)):
+        context.note(f"{undated:,} papers have no year and are left out.")
+    years = papers.year[chosen & (papers.counted | papers.retracted) & (papers.year > 0)]
+    if not len(years):
+        return Found([])
+    end = int(max(years.max(), papers.year[field].max(initial=0))) + 1
+    counted, retracted, whole = (
+        np.bincount(papers.year[which], minlength=end).tolist()
+        for which in (chosen & papers.counted, chosen & papers.retracted, field)
+    )
+    return Found(
+        [
+            TrendRow(
+                year=year,
+                papers=counted[year],
+                retracted=retracted[year],
+                field_papers=whole[year],
+                share=counted[year] / (whole[year] or 1),
+            )
+            for year in range(years.min(), end)
+        ]
+    )
+
+
+def _links(context: Context, params: Trends) -> Array:
+    corpus = context.model.corpus
+    wanted = np.full(len(corpus.mirnas), not params.mirna)
+    names = {lookup.mirna(context, text, params.level) for text in params.mirna}
+    if names:
+        wanted[lookup.mirna_column(context, params.level).rows_of(names)] = True
+    if not params.disease:
+        return np.flatnonzero(wanted)
+    mesh_ids = lookup.descriptors(context, lookup.disease(context, params.disease))
+    links, _ = LinkFilter().pairs(corpus, corpus.diseases.mesh_id.rows_of(mesh_ids))
+    return links[wanted[links]]
+
+
+def _having(corpus: Corpus, links: Array) -> Array:
+    has = np.zeros(len(corpus.papers), bool)
+    has[corpus.mirnas.paper[links]] = True
+    return has
