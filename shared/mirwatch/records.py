@@ -19,7 +19,7 @@ class Standing(IntEnum):
 
 
 class Richness(IntEnum):
-    """How much of PubMed's record a format can carry. A poorer copy never replaces a richer."""
+    """How much of PubMed's record a format can carry."""
 
     CITATION = 0  # RIS
     MEDLINE = 1  # MEDLINE text, whose headings have names but no ids

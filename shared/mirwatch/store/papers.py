@@ -78,7 +78,7 @@ def sift(
         _Offer(paper, _copy_of(paper), pack(paper), is_wanted(paper)) for paper in notices_last
     ]
     with db.write() as connection:
-        batch = _Batch(connection, offers)
+        batch = _Batch(connection, offers, is_live=arrival is not Arrival.IMPORT)
         for offer in offers:
             batch.consider(offer)
         batch.write(arrival)
@@ -103,8 +103,9 @@ def _copy_of(paper: Paper) -> Copy:
 class _Batch:
     """Weighs each offer against the latest copy, stored or offered, and then writes the result."""
 
-    def __init__(self, connection: Connection, offers: list[_Offer]) -> None:
+    def __init__(self, connection: Connection, offers: list[_Offer], *, is_live: bool) -> None:
         self.connection = connection
+        self.is_live = is_live  # from PubMed itself, whose record is never a poorer copy
         self.outcome = Outcome()
         named = {pmid for each in offers for pmid in (each.paper.pmid, *each.paper.retracts)}
         self.stored = copies(connection, named)
@@ -145,7 +146,7 @@ class _Batch:
             return new.revised > old.revised
         if new.rank < old.rank:
             return False
-        is_revision = new.rank > old.rank and new.richness >= old.richness
+        is_revision = self.is_live or (new.rank > old.rank and new.richness >= old.richness)
         return is_revision or old.digest in (None, new.digest) or not self._loses(offer.paper)
 
     def _loses(self, new: Paper) -> bool:
@@ -252,17 +253,25 @@ def copies(connection: Connection, pmids: Iterable[int]) -> dict[int, Copy]:
 
 
 def load(connection: Connection, pmids: Iterable[int]) -> dict[int, Paper]:
-    """The stored papers, retracted if either their own record or a stored notice says so."""
+    """The stored papers. One that a notice withdraws is retracted, and revised on its day."""
     found = {}
     for some in chunked(pmids):
-        withdrawn = select(retractions.c.pmid).where(retractions.c.pmid.in_(some))
-        retracted = set(connection.scalars(withdrawn))
+        retracted = _retraction_days(connection, some)
         for pmid, body in connection.execute(select(records).where(records.c.pmid.in_(some))):
             paper = unpack(body, Paper)
-            if pmid in retracted and paper.standing.counted:
-                paper = msgspec.structs.replace(paper, standing=Standing.RETRACTED)
+            if pmid in retracted and paper.standing is not Standing.NOTICE:
+                day = retracted[pmid] or paper.revised
+                paper = msgspec.structs.replace(paper, standing=Standing.RETRACTED, revised=day)
             found[pmid] = paper
     return found
+
+
+def _retraction_days(connection: Connection, pmids: list[int]) -> dict[int, str]:
+    """For each paper that a notice withdraws, the day of the notice, if that is stored."""
+    notices = retractions.outerjoin(records, records.c.pmid == retractions.c.notice)
+    query = select(retractions.c.pmid, records.c.body).select_from(notices)
+    rows = connection.execute(query.where(retractions.c.pmid.in_(pmids)))
+    return dict(sorted((pmid, unpack(body, Paper).created if body else "") for pmid, body in rows))
 
 
 def known_pmids(connection: Connection) -> set[int]:
