@@ -32,6 +32,38 @@ def db(tmp_path):
     database.close()
 
 
+@pytest.fixture(scope="session")
+def postgres():
+    """A PostgreSQL server that tests share, so they must not stop it."""
+    from tests.support.servers import Postgres
+
+    with Postgres() as server:
+        yield server
+
+
+@pytest.fixture
+def postgres_url(postgres):
+    """An empty database."""
+    return postgres.create_database()
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def database_url(request, tmp_path):
+    """An empty database of each kind in turn."""
+    if request.param == "sqlite":
+        return f"sqlite:///{tmp_path}/either.db"
+    return request.getfixturevalue("postgres_url")
+
+
+@pytest.fixture
+def either_db(database_url):
+    """Like `db`, on each kind of database in turn."""
+    database = Database(database_url)
+    database.prepare()
+    yield database
+    database.close()
+
+
 @pytest.fixture
 def library(tmp_path):
     """An empty mirwatch."""
