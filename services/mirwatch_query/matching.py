@@ -1,12 +1,97 @@
-"""Which papers match a disease or some words, and how many of them each miRNA has."""
+"""Which papers match the parts of a text. `search` counts them, and `evidence` lists them."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from functools import reduce
+from typing import NamedTuple
 
 import numpy as np
 
+from mirwatch.names.diseases import DiseaseVocabulary
 from mirwatch.snapshot.columns import Array, run_starts
+from mirwatch.snapshot.corpus import Corpus
 from mirwatch.snapshot.model import Model
+from mirwatch.tags import TITLE, Source
+from mirwatch.word_forms import spellings
+from mirwatch_query.reading import Part
+
+_AFTER_HYPHEN = "."  # so a word and its compounds sort together, and nothing else among them
+
+
+class Matches(NamedTuple):
+    papers: Array  # rows of the corpus, in order, counted or not
+    places: Array  # the sentences that hold all that was asked for
+
+    def where(self, wanted: Array) -> "Matches":
+        return Matches(self.papers[wanted], self.places[wanted])
+
+
+def of_part(model: Model, diseases: DiseaseVocabulary, part: Part) -> Matches:
+    corpus = model.corpus
+    if part.kind == "phrase":
+        return of_phrase(model, part.words)
+    if part.kind == "disease":
+        return of_descriptors(corpus, diseases.descendants(part.ids[0]))
+    links = corpus.mirnas if part.kind == "mirna" else corpus.concepts
+    rows = (corpus.mirnas.mirna if part.kind == "mirna" else corpus.concepts.id).rows_of(part.ids)
+    tagged = Matches(links.paper[rows], links.places[rows])
+    return _in_any([tagged, of_phrase(model, part.words)] if part.words else [tagged])
+
+
+def of_descriptors(corpus: Corpus, mesh_ids: Iterable[str]) -> Matches:
+    """A MeSH major topic is placed in the title."""
+    links = corpus.diseases
+    rows = links.mesh_id.rows_of(mesh_ids)
+    rows = rows[~links.negated[rows]]
+    is_major = links.source[rows] & Source.MAJOR.value != 0
+    return _in_any([Matches(links.paper[rows], links.places[rows] | is_major * np.uint32(TITLE))])
+
+
+def of_phrase(model: Model, words: Sequence[str]) -> Matches:
+    """The papers with a sentence that has all the words, in any of their spellings."""
+    found = in_all(list(of_words(model, words).values()))
+    return found.where(found.places != 0)
+
+
+def of_words(model: Model, phrase: Sequence[str]) -> dict[str, Matches]:
+    return {word: _of_terms(model, spelled) for word, spelled in spellings(phrase).items()}
+
+
+def _of_terms(model: Model, spelled: Iterable[str]) -> Matches:
+    """The papers that have any of these terms, alone or at the head of a hyphenated one."""
+    found = [Matches(np.empty(0, np.int32), np.empty(0, np.uint32))]
+    for segment, rows in zip(model.segments, model.contents.segment_rows, strict=True):
+        for term in spelled:
+            first = bisect_left(segment.terms, term)
+            if first < len(segment.terms) and segment.terms[first].startswith(term):
+                end = bisect_left(segment.terms, term + _AFTER_HYPHEN, first)
+                span = slice(segment.starts[first], segment.starts[end])
+                found.append(Matches(rows[segment.papers[span]], segment.places[span]))
+    merged = _in_any(found)
+    return merged.where(merged.papers >= 0)
+
+
+def _in_any(found: Sequence[Matches]) -> Matches:
+    """These may come in any order, and with a paper more than once."""
+    papers, places = map(np.concatenate, zip(*found, strict=True))
+    packed = np.sort(papers.astype(np.int64) << 32 | places)
+    first = run_starts(packed >> 32)
+    return Matches(packed[first] >> 32, np.bitwise_or.reduceat(packed.astype(np.uint32), first))
+
+
+def in_all(found: Sequence[Matches]) -> Matches:
+    def both(few: Matches, many: Matches) -> Matches:
+        at = np.minimum(np.searchsorted(many.papers, few.papers), len(many.papers) - 1)
+        return Matches(few.papers, few.places & many.places[at]).where(
+            many.papers[at] == few.papers
+        )
+
+    return reduce(both, sorted(found, key=lambda each: len(each.papers)))
+
+
+def needs_affirming(parts: Iterable[Part]) -> bool:
+    """Whether a paper that only denies its miRNA's tie to disease is left out."""
+    return any(part.kind == "disease" for part in parts)
 
 
 def papers_with_words(model: Model, words: Sequence[str]) -> tuple[Array, Array]:
@@ -20,14 +105,3 @@ def papers_with_words(model: Model, words: Sequence[str]) -> tuple[Array, Array]
     found.sort(key=lambda postings: len(postings[0]))
     order = np.argsort(found[0][0])
     return reduce(both, found[1:], (found[0][0][order], found[0][1][order]))
-
-
-def papers_per_mirna(model: Model, papers: Array, mirnas: Iterable[str]) -> list[int]:
-    """How many of these papers count for each of the miRNAs."""
-    links = model.corpus.mirnas
-    rows = links.rows_of_papers(papers[model.corpus.papers.counted[papers]])
-    size = len(links.mirna.names)
-    keys = np.sort(links.paper[rows].astype(np.int64) * size + links.mirna.codes[rows])
-    counts = np.bincount(keys[run_starts(keys)] % size, minlength=size)
-    numbers: list[int] = counts[links.mirna.names.encode(mirnas)].tolist()
-    return numbers

@@ -1,5 +1,6 @@
 """Papers are chosen from the model's own links, so that they agree with its counts."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
 from typing import get_args
 
@@ -13,9 +14,10 @@ from mirwatch.records import Standing
 from mirwatch.snapshot.columns import Array, Coded, run_starts
 from mirwatch.snapshot.corpus import Corpus, Table
 from mirwatch.tags import Direction, Origin, Tags
-from mirwatch.text import terms
-from mirwatch_query import lookup, matching
+from mirwatch_query import lookup, matching, reading
 from mirwatch_query.context import Context, Found
+from mirwatch_query.reading import Part
+from mirwatch_query.subjects import mask
 
 NO_DISEASE = -1  # in place of a strength
 STRENGTH_NAMES: tuple[StrengthName, ...] = get_args(StrengthName)
@@ -39,19 +41,22 @@ def answer(context: Context, params: Evidence) -> Found[EvidenceRow]:
     names = {lookup.mirna(context, text, params.level) for text in params.mirna}
     disease = params.disease and lookup.disease(context, params.disease, params.panel)
     mesh_ids = lookup.descriptors(context, disease) if disease else frozenset()
+    parts = reading.within_limit(_parts(context, params.term))
 
-    wanted = _wanted_papers(context, params)
+    wanted = _wanted_papers(context, params) & _matching_papers(context, parts)
     if names:
         links = column.rows_of(names)
         links = links[wanted[corpus.mirnas.paper[links]]]
     else:
         links = np.flatnonzero(wanted[corpus.mirnas.paper])
+    if matching.needs_affirming(parts) and not (params.negated or disease):
+        links = links[~corpus.mirnas.negated[links]]
     units = _units(corpus, column, links, _strengths(corpus, links, mesh_ids, params))
     units = units.take(_passing(units, params, len(names), bool(disease)))
     best = units.take(_ranked(corpus, units, params.order)[: params.limit or None])
 
     tagged = context.tags(best.paper.tolist())
-    focus = quoting.Focus(mesh_ids, frozenset(w for phrase in params.term for w in terms(phrase)))
+    focus = _focus(context, mesh_ids, parts)
     rows = []
     for paper, code, strength, direction in zip(
         *(getattr(best, each.name).tolist() for each in fields(best)), strict=True
@@ -76,16 +81,37 @@ def _wanted_papers(context: Context, params: Evidence) -> Array:
         wanted &= papers.review == (params.kind == "review")
     if params.retracted is not None:
         wanted &= papers.retracted == params.retracted
-    for phrase in params.term:
-        if not (words := terms(phrase)):
-            raise BadInputError(f'"{phrase[:100]}" has only words too common to search for.')
-        found, sentences = matching.papers_with_words(context.model, words)
-        if not len(found := found[sentences != 0]):
-            context.note(f'No paper says "{phrase[:100]}".')
-        wanted &= np.bincount(found, minlength=len(wanted)).astype(bool)
-        if not wanted.any():
-            break
     return wanted
+
+
+def _parts(context: Context, texts: Sequence[str]) -> Iterator[Part]:
+    for text in dict.fromkeys(texts):
+        if not (parts := reading.read(context, text)):
+            raise BadInputError(f'"{text[:100]}" has only words too common to search for.')
+        yield from parts
+
+
+def _matching_papers(context: Context, parts: Sequence[Part]) -> Array:
+    corpus = context.model.corpus
+    matched = np.ones(len(corpus.papers), bool)
+    for part in parts:
+        papers = matching.of_part(context.model, context.vocabularies.diseases, part).papers
+        if not len(papers):
+            context.note(f'No paper says "{part.label[:100]}".')
+        matched &= mask(corpus, papers)
+    return matched
+
+
+def _focus(context: Context, mesh_ids: frozenset[str], parts: Sequence[Part]) -> quoting.Focus:
+    def ids(*kinds: str) -> list[str]:
+        return [each for part in parts if part.kind in kinds for each in part.ids]
+
+    return quoting.Focus(
+        mesh_ids.union(*map(context.vocabularies.diseases.descendants, ids("disease"))),
+        [part.words for part in parts if part.words],
+        ids("gene", "process"),
+        ids("mirna"),
+    )
 
 
 def _strengths(corpus: Corpus, links: Array, mesh_ids: frozenset[str], params: Evidence) -> Array:

@@ -50,7 +50,9 @@ class Evidence(Params[EvidenceRow]):
     mirna: Annotated[Many[Text], described("Papers on any of these miRNAs.")] = ()
     _: KW_ONLY
     disease: Annotated[Text | None, described("A disease, with its descendants.")] = None
-    term: Annotated[Many[Text], described("Words or phrases that must all occur.")] = ()
+    term: Annotated[
+        Many[Text], described("Texts that must all match, each read as `search` reads its query.")
+    ] = ()
     pmid: Annotated[Pmid | None, described("One paper.")] = None
     shared: Annotated[bool, described("Only papers on all of the miRNAs.")] = False
     level: Annotated[

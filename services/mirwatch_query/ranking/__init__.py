@@ -1,0 +1,1 @@
+"""Method `best` of `search` and `candidates`. docs/ranking.md explains it and measures it."""

@@ -1,0 +1,108 @@
+"""Which miRNAs are likely to be linked to a disease next.
+
+score = BREADTH ln(1 + diseases it is linked to) + NAMED ln(share of its links that name it)
+        + HUMAN, if it is a human miRNA + PARENTS ln(1 + papers on the disease's parents)
+        + TERMS ln(its share in the profiles of the disease's characteristic terms)
+"""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+
+from mirwatch.snapshot.columns import Array
+from mirwatch.snapshot.model import Model, per_model
+from mirwatch.tags import Origin
+from mirwatch_query import lookup, matching
+from mirwatch_query.context import Context, best_first
+from mirwatch_query.ranking import profiles
+from mirwatch_query.ranking.profiles import SMALL_PROFILE, Reasons, Standing
+from mirwatch_query.subjects import pairs
+
+BREADTH = 0.5
+NAMED = 0.4
+HUMAN = 0.9
+PARENTS = 0.3
+TERMS = 0.5
+
+PAPERS_READ = 40  # the disease's newest
+TERMS_WEIGHED = 400  # the most frequent in them
+TERMS_KEPT = 100
+FEWEST_MIRNAS = 3  # a term that fewer have is a name or a slip
+
+_MIRNA_NAME = re.compile("mir|microrna|micro-rna|let-7")
+
+
+@dataclass(frozen=True, eq=False)
+class Future:
+    scores: Array
+    general: Array  # the scores for a disease of which nothing is known
+    reasons: Reasons
+
+
+def rank(context: Context, disease: lookup.Disease) -> Future:
+    model = context.model
+    standing = profiles.standing(model, context.vocabularies.mirnas)
+    general = BREADTH * np.log1p(standing.diseases) + HUMAN * standing.human
+    general += NAMED * np.log(_named_shares(model))
+    parents, papers = _parents(context, disease)
+    terms, votes = _terms(context, disease, standing)
+    scores = general + PARENTS * np.log1p(papers.sum(axis=0))
+    scores += TERMS * np.log(standing.prior(votes.sum(axis=0)) * len(scores))
+    general += TERMS * np.log(standing.prior(standing.diseases) * len(scores))
+    # Any paper on a parent says more to a reader than a shared term does.
+    return Future(scores, general, Reasons.of(parents + terms, np.vstack([papers, votes])))
+
+
+@per_model
+def _named_shares(model: Model) -> Array:
+    """A miRNA that papers name through its cluster or family is less studied than it seems."""
+    links = model.corpus.mirnas
+    counted = model.corpus.papers.counted[links.paper]
+    named = counted & (links.origin != Origin.MEMBER.value)
+    shares: Array = (np.bincount(links.mirna.codes, named) + 1) / (
+        np.bincount(links.mirna.codes, counted) + 1
+    )
+    return shares
+
+
+def _parents(context: Context, disease: lookup.Disease) -> tuple[list[str], Array]:
+    vocabulary, table = context.vocabularies.diseases, pairs(context.model)
+    above = {parent for root in disease.roots for parent in vocabulary.parents(root)}
+    rows = profiles.disease_rows(table, above)
+    names = [vocabulary.names[table.tally.rows.all[row]] for row in rows.tolist()]
+    return names, profiles.of_rows(context.model, table.tally, rows)
+
+
+def _terms(
+    context: Context, disease: lookup.Disease, standing: Standing
+) -> tuple[list[str], Array]:
+    """The terms that set the disease's papers apart, and their votes for each miRNA.
+
+    A term in a share s of those papers and a share r of all weighs (s - r) ln(1 / r).
+    """
+    model, tally = context.model, context.model.lsi.tally
+    codes, shares = _frequent_terms(context, disease)
+    counts = profiles.of_rows(model, tally, codes)
+    rates = np.minimum(counts.sum(axis=1) / max(standing.papers.sum(), 1), 1)
+    weights = (shares - rates) * -np.log(rates)
+    weights[np.count_nonzero(counts, axis=1) < FEWEST_MIRNAS] = 0
+    best = best_first(weights, TERMS_KEPT)
+    best = best[weights[best] > 0]
+    votes = np.sqrt(counts[best])
+    votes *= (weights[best] / (votes.sum(axis=1) + SMALL_PROFILE))[:, None]
+    return [tally.rows[code] for code in codes[best].tolist()], profiles.shares(votes)
+
+
+def _frequent_terms(context: Context, disease: lookup.Disease) -> tuple[Array, Array]:
+    """The codes of the commonest terms in the disease's newest papers, and the share with each."""
+    model = context.model
+    papers = matching.of_descriptors(model.corpus, lookup.descriptors(context, disease)).papers
+    newest = papers[model.corpus.papers.counted[papers]][-PAPERS_READ:].tolist()
+    tagged = context.tags(newest).values()
+    held = Counter(term for tags in tagged for term in set(tags.terms.split()))
+    usable = sorted(term for term in held if not _MIRNA_NAME.search(term))
+    frequent = sorted(usable, key=held.__getitem__, reverse=True)[:TERMS_WEIGHED]
+    codes = {term: code for term in frequent if (code := model.lsi.terms.find(term)) is not None}
+    return np.array([*codes.values()], int), np.array([held[term] / len(newest) for term in codes])

@@ -1,0 +1,195 @@
+"""How closely the literature ties each miRNA to a text.
+
+    score = ln(1 + the weights of its matching papers) + ln(prior) + HUMAN, if it is a human miRNA
+
+The prior is the miRNA's share in the profiles of related diseases and of the text's single parts.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+
+from mirwatch.names.diseases import DiseaseVocabulary
+from mirwatch.names.vocabularies import Vocabularies
+from mirwatch.snapshot.columns import Array, run_starts
+from mirwatch.snapshot.corpus import Corpus
+from mirwatch.snapshot.model import Model, per_model
+from mirwatch.tags import TITLE, Origin
+from mirwatch_query import matching, reading
+from mirwatch_query.context import best_first
+from mirwatch_query.matching import Matches
+from mirwatch_query.ranking import profiles
+from mirwatch_query.ranking.profiles import SMALL_PROFILE, Reasons, shares
+from mirwatch_query.reading import Part
+from mirwatch_query.subjects import mask, pairs
+
+# A paper's weight is PAPER times each of the factors that apply.
+PAPER = 1.5
+SUBJECT_IN_TITLE = 5
+MIRNA_IN_TITLE = 2
+SUBTYPE = 0.2  # it names only a descendant of the disease
+MEMBER = 0.5  # it names only the miRNA's cluster or family
+HUMAN = 1.7
+PRIOR = 0.9
+
+RELATED_DISEASES = 30
+SAMPLE = 1000  # papers, evenly spread, which are enough to tell what a subject is related to
+CHANCE_PAPERS = 2  # added to both sides of the specificity, so that one paper does not top the list
+SUBJECTS_KEPT = 256
+
+Subject: TypeAlias = tuple[Part, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Known:
+    parts: Subject  # less what no paper says
+    unknown: list[str]
+    papers: Array
+    scores: Array
+    specificity: Array
+    reasons: Reasons
+
+
+def rank(model: Model, vocabularies: Vocabularies, asked: Subject) -> Known:
+    """Worked out on first use, as a model has too many subjects to do them all beforehand."""
+    kept = _kept(model)
+    if (known := kept.get(asked)) is None:
+        if len(kept) >= SUBJECTS_KEPT:
+            kept.clear()
+        known = kept[asked] = _rank(model, vocabularies, asked)
+    return known
+
+
+@per_model
+def _kept(_: Model) -> dict[Subject, Known]:
+    return {}
+
+
+def _rank(model: Model, vocabularies: Vocabularies, asked: Subject) -> Known:
+    corpus, standing = model.corpus, profiles.standing(model, vocabularies.mirnas)
+    found, facets, unknown = _match(model, vocabularies.diseases, asked)
+    if not found:
+        nothing = np.empty(0)
+        return Known((), unknown, nothing, nothing, nothing, Reasons((), nothing))
+    matches = matching.in_all(list(found.values()))
+    papers, weights = _reported(corpus, matches, tuple(found))
+    labels, votes = _related(model, vocabularies.diseases, matches.papers, tuple(found))
+    if len(facets) > 1:
+        labels += facets
+        votes = np.vstack([votes, _partial(corpus, list(facets.values()))])
+    prior = standing.prior(votes.sum(axis=0)) * len(papers)
+    scores = np.log1p(weights) + PRIOR * np.log(prior) + HUMAN * standing.human
+    expected = shares(standing.papers) * papers.sum()
+    specificity = np.log2((papers + CHANCE_PAPERS) / (expected + CHANCE_PAPERS))
+    reasons = Reasons.of(labels, votes)
+    return Known(tuple(found), unknown, papers, scores.round(4), specificity.round(4), reasons)
+
+
+def _match(
+    model: Model, diseases: DiseaseVocabulary, asked: Subject
+) -> tuple[dict[Part, Matches], dict[str, Matches], list[str]]:
+    """The counted papers of each part and of each word or name, and the labels that have none.
+
+    A disease with no paper stays, as its place in the tree still says something.
+    """
+    found, unknown = {}, []
+    facets: dict[str, Matches] = {}
+    for part in asked:
+        pieces = _pieces(model, diseases, part)
+        kept = {label: each for label, each in pieces.items() if len(each.papers)}
+        unknown += [label for label in pieces if label not in kept]
+        facets |= kept
+        if part.kind == "phrase" and 0 < len(kept) < len(pieces):
+            part = reading.phrase(list(kept))
+            pieces = _pieces(model, diseases, part)
+        if kept or part.kind == "disease":
+            together = matching.in_all(list(pieces.values()))
+            found[part] = together.where(together.places != 0) if len(pieces) > 1 else together
+    return found, facets, unknown
+
+
+def _pieces(model: Model, diseases: DiseaseVocabulary, part: Part) -> dict[str, Matches]:
+    if part.kind == "phrase":
+        pieces = matching.of_words(model, part.words)
+    else:
+        pieces = {part.label: matching.of_part(model, diseases, part)}
+    counted = model.corpus.papers.counted
+    return {label: each.where(counted[each.papers]) for label, each in pieces.items()}
+
+
+def _reported(corpus: Corpus, matches: Matches, parts: Subject) -> tuple[Array, Array]:
+    """Each miRNA's number of these papers, and the sum of their weights."""
+    links = corpus.mirnas
+    of_papers = np.where(matches.places & TITLE, PAPER * SUBJECT_IN_TITLE, PAPER)
+    for part in parts:
+        if part.kind == "disease":
+            itself = mask(corpus, matching.of_descriptors(corpus, part.ids).papers)
+            of_papers[~itself[matches.papers]] *= SUBTYPE
+    starts, ends = links.bounds(matches.papers)
+    rows, weights = links.rows_of_papers(matches.papers), np.repeat(of_papers, ends - starts)
+    weights *= np.where(links.places[rows] & TITLE, MIRNA_IN_TITLE, 1)
+    weights *= np.where(links.origin[rows] == Origin.MEMBER.value, MEMBER, 1)
+    if matching.needs_affirming(parts):
+        affirmed = ~links.negated[rows]
+        rows, weights = rows[affirmed], weights[affirmed]
+    # A paper counts once for a miRNA, however many of its arms it names.
+    size = len(links.mirna.names)
+    units = links.paper[rows].astype(np.int64) * size + links.mirna.codes[rows]
+    order = np.argsort(units, kind="stable")
+    first = run_starts(units[order])
+    mirnas = links.mirna.codes[rows[order[first]]]
+    strongest = np.maximum.reduceat(weights[order], first)
+    return np.bincount(mirnas, minlength=size), np.bincount(mirnas, strongest, size)
+
+
+def _related(
+    model: Model, diseases: DiseaseVocabulary, papers: Array, parts: Subject
+) -> tuple[list[str], Array]:
+    """The diseases that these papers also name or fall under, and their votes for each miRNA.
+
+    A disease weighs (papers shared) x (inverse frequency) x (share of its papers that are new).
+    """
+    table, links = pairs(model), model.corpus.diseases
+    sample = _sample(papers)
+    rows = links.rows_of_papers(sample)
+    named = _disease_rows(model)[links.mesh_id.codes[rows[~links.negated[rows]]]]
+    sizes = np.maximum(table.disease_papers, 1)
+    shared = np.bincount(named, minlength=len(sizes)) * (len(papers) / max(len(sample), 1))
+    for mesh_id in (part.ids[0] for part in parts if part.kind == "disease"):
+        shared[profiles.disease_rows(table, diseases.ancestors(mesh_id))] = len(papers) or 0.5
+        shared[profiles.disease_rows(table, diseases.descendants(mesh_id))] = 0
+    weights = shared * np.log(sizes[:1] / sizes) * np.maximum(1 - shared / sizes, 0)
+    best = best_first(weights, RELATED_DISEASES)
+    best = best[weights[best] > 0]
+    mesh_ids = [table.tally.rows.all[row] for row in best.tolist()]
+    votes = _votes(profiles.of_rows(model, table.tally, best), weights[best])
+    return [diseases.names.get(each, each) for each in mesh_ids], votes
+
+
+@per_model
+def _disease_rows(model: Model) -> Array:
+    """The row in the table of pairs of each descriptor that papers name, or else the margin."""
+    rows = pairs(model).tally.rows.codes
+    return np.array([rows.get(each, 0) for each in model.corpus.diseases.mesh_id.names.all], int)
+
+
+def _partial(corpus: Corpus, facets: Sequence[Matches]) -> Array:
+    """The votes of a text's single words and names. The rarer have more say."""
+    column = corpus.mirnas.mirna
+    links = (corpus.mirnas.rows_of_papers(_sample(each.papers)) for each in facets)
+    counts = [np.bincount(column.codes[rows], minlength=len(column.names)) for rows in links]
+    sizes = np.array([len(each.papers) for each in facets])
+    return _votes(np.array(counts, np.float32), np.log1p(corpus.papers.counted.sum() / sizes))
+
+
+def _votes(counts: Array, weights: Array) -> Array:
+    """Profiles x miRNAs, summing to 1. Logarithms keep the famous from taking every vote."""
+    votes = np.log1p(counts)
+    votes *= (weights / np.sqrt(votes.sum(axis=1) + SMALL_PROFILE))[:, None].astype(np.float32)
+    return shares(votes)
+
+
+def _sample(papers: Array) -> Array:
+    return papers[:: len(papers) // SAMPLE + 1]
