@@ -12,7 +12,7 @@ from scipy.special import entr
 
 from mirwatch.snapshot.columns import Array, Tally
 from mirwatch.snapshot.corpus import Papers
-from mirwatch.snapshot.model import Lsi
+from mirwatch.snapshot.model import NO_LENGTH, Lsi
 
 # The paper's rule gave 7 on precursor names, where one "let-7a" counts three times. On our names
 # it gives less, which would drop ordinary papers.
@@ -69,11 +69,17 @@ def fit(tally: Tally, limit: int) -> Lsi:
     factors = np.ascontiguousarray(vectors[:, :k], np.float32)
     term_norms = np.empty(shape[0], np.float32)
     term_norms[frequent] = _dense_norms(dense.astype(np.float32), factors)
-    term_norms[~frequent] = _sparse_norms(sparse, vectors[:, :k])
-    mirna_norms = np.linalg.norm(factors * spectrum[:k].astype(np.float32), axis=1)
-    return Lsi(
-        tally, limit, matrix.data.astype(np.float32), spectrum, factors, mirna_norms, term_norms
-    )
+    term_norms[~frequent] = _sparse_norms(sparse, factors)
+    mirna_norms, cosines = _between(factors * spectrum[:k].astype(np.float32))
+    weights = matrix.data.astype(np.float32)
+    return Lsi(tally, limit, weights, spectrum, factors, mirna_norms, term_norms, cosines)
+
+
+def _between(points: Array) -> tuple[Array, Array]:
+    """The rows' lengths and cosines. One that truncation has left no length is at 0 to all."""
+    lengths = np.linalg.norm(points, axis=1, keepdims=True)
+    directions = np.divide(points, lengths, out=np.zeros_like(points), where=lengths > NO_LENGTH)
+    return lengths[:, 0], directions @ directions.T
 
 
 def _blocks(rows: csr_array) -> Iterator[Array]:
@@ -107,7 +113,7 @@ def _dense_norms(rows: csr_array, factors: Array) -> Array:
 
 def _sparse_norms(rows: csr_array, factors: Array) -> Array:
     """The same as sqrt(a P a') with P = V_k V_k', which reads only the cells that a selects."""
-    projection = (factors @ factors.T).astype(np.float32)
+    projection = factors @ factors.T
     lengths = np.diff(rows.indptr)
     squares = np.empty(len(lengths))
     for length in np.unique(lengths):

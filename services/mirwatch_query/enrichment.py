@@ -58,7 +58,8 @@ def p_values(overlap: Array, tied: Array, drawn: Array, sizes: Array) -> Array:
         reduce(np.convolve, [law[n] for law, n in zip(laws, row, strict=True) if n])[least:].sum()
         for least, row in zip(overlap.tolist(), tied[:, drawn > 0].tolist(), strict=True)
     ]
-    return np.clip(tails, np.finfo(float).tiny, 1)
+    p: Array = np.clip(tails, np.finfo(float).tiny, 1)
+    return p
 
 
 def _laws(tied: Array, drawn: int, size: int) -> dict[int, Array]:

@@ -3,7 +3,8 @@
 import numpy as np
 
 from mirwatch.snapshot.columns import Array
-from mirwatch_query.semantic import NO_LENGTH, unit
+from mirwatch.snapshot.model import NO_LENGTH
+from mirwatch_query.semantic import unit
 
 RESTARTS = 10
 MOST_ROUNDS = 100
@@ -62,7 +63,8 @@ def k_means(points: Array, count: int, seed: int) -> Array:
 
 def _spread(points: Array, count: int, rng: np.random.Generator) -> Array:
     """k-means++: a point's chance to be the next centre is its squared distance to the others."""
-    centres, distances = [], np.full(len(points), 4.0)  # no two unit vectors are further apart
+    centres: list[Array] = []
+    distances = np.full(len(points), 4.0)  # no two unit vectors are further apart
     while len(centres) < count and distances.any():
         centres.append(points[rng.choice(len(points), p=distances / distances.sum())])
         distances = np.minimum(distances, np.square(points - centres[-1]).sum(axis=1))

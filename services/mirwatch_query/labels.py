@@ -7,19 +7,21 @@ import numpy as np
 from mirwatch.api.queries.terms import TermKind, TermRow, Vocabulary
 from mirwatch.names.concepts import ConceptVocabulary
 from mirwatch.names.diseases import DiseaseVocabulary
-from mirwatch.snapshot.columns import Array, Names
+from mirwatch.snapshot.columns import Array
 from mirwatch.snapshot.model import Model
 from mirwatch.text import terms
 from mirwatch_query import subjects, words
 from mirwatch_query.context import Context, best_first
-from mirwatch_query.subjects import Subject
+from mirwatch_query.subjects import SAME_SHARE, Subject
 
 WORDS_TRIED = 120  # the index suggests this many, and their papers are then counted
 FEW_PAPERS = 10  # a subject with more is not described by what a single paper says
 LEAST_LIFT = 2  # how many times commoner than in other papers a word must be
 FEWEST_IN_ALL = 4  # a rarer word is one group's coinage
 NAMED_SHARE = 0.1  # a disease that fewer of its papers name is only a heading of MeSH's tree
-SAME_SHARE = 0.75  # a label that has this share of a wider one's papers says the same thing
+PHRASES_HEEDED = 200  # the best ones, which a word must not repeat
+
+Numbers = tuple[float, int, int]  # a score, the subject's papers, and all papers
 
 
 def describe(context: Context, subject: Subject, vocabulary: Vocabulary) -> list[TermRow]:
@@ -28,8 +30,8 @@ def describe(context: Context, subject: Subject, vocabulary: Vocabulary) -> list
     if vocabulary != "disease":
         rows += (x for x in _concepts(context.model, subject) if vocabulary in {"all", x["kind"]})
     if vocabulary == "all":
-        plain = _unsaid(_ranked(list(_words(context, subject))), rows)
-        rows = _once(context.vocabularies.diseases, rows) + plain
+        rows = _once(context.vocabularies.diseases, _ranked(rows))
+        rows += _unsaid(_ranked(list(_words(context, subject))), rows[:PHRASES_HEEDED])
     return _ranked(rows)
 
 
@@ -39,13 +41,14 @@ def _ranked(rows: list[TermRow]) -> list[TermRow]:
 
 def _scored(
     model: Model, subject: Subject, papers: Array, in_all: Array, wanted: Array
-) -> Iterator[tuple[int, float, int, int]]:
+) -> Iterator[tuple[int, Numbers]]:
     """The wanted labels that the subject has at least its share of, as position and numbers."""
     size, total = len(subject.papers), len(subjects.everything(model).papers)
     fewest = 1 if size <= FEW_PAPERS else 2
     kept = np.flatnonzero(wanted & (papers >= fewest) & (papers * total >= size * in_all))
     scores = words.surprise(papers[kept], size, in_all[kept], total).round(4) + 0.0
-    return zip(*(each.tolist() for each in (kept, scores, papers[kept], in_all[kept])), strict=True)
+    numbers = zip(scores.tolist(), papers[kept].tolist(), in_all[kept].tolist(), strict=True)
+    return zip(kept.tolist(), numbers, strict=True)
 
 
 def row(term: str, kind: TermKind, id_: str, score: float, papers: int, in_all: int) -> TermRow:
@@ -54,30 +57,19 @@ def row(term: str, kind: TermKind, id_: str, score: float, papers: int, in_all: 
 
 def _diseases(context: Context, subject: Subject) -> Iterator[TermRow]:
     model, vocabulary = context.model, context.vocabularies.diseases
-    table = subjects.pairs(model)
-    papers = subjects.per_disease(model, vocabulary, subject.affirming)
-    named = subjects.per_descriptor(model, subject.affirming) >= NAMED_SHARE * papers
-    wanted = worth_naming(vocabulary, table.tally.rows, papers, named)
-    for code, *numbers in _scored(model, subject, papers, table.disease_papers, wanted):
+    table, tree = subjects.pairs(model), subjects.tree(model, vocabulary)
+    papers = tree.count(model.corpus, subject.affirming)
+    named = tree.count_by_name(model.corpus, subject.affirming) >= NAMED_SHARE * papers
+    wanted = tree.worth_naming(papers, named)
+    for code, numbers in _scored(model, subject, papers, table.disease_papers, wanted):
         mesh_id = table.tally.rows.all[code]
         yield row(vocabulary.names.get(mesh_id, mesh_id), "disease", mesh_id, *numbers)
-
-
-def worth_naming(vocabulary: DiseaseVocabulary, ids: Names, papers: Array, named: Array) -> Array:
-    """Of the named diseases, those whose papers are not mostly on one named kind of them."""
-    wanted: Array = named & (papers > 0)
-    counts = papers.tolist()
-    for code in np.flatnonzero(wanted).tolist():
-        for above in map(ids.codes.get, vocabulary.ancestors(ids.all[code])):
-            if above is not None and above != code and counts[code] >= SAME_SHARE * counts[above]:
-                wanted[above] = False
-    return wanted
 
 
 def _concepts(model: Model, subject: Subject) -> Iterator[TermRow]:
     vocabulary, ids = ConceptVocabulary.bundled(), model.corpus.concepts.id.names.all
     papers, in_all = subject.per_concept, subjects.everything(model).per_concept
-    for code, *numbers in _scored(model, subject, papers, in_all, papers > 0):
+    for code, numbers in _scored(model, subject, papers, in_all, papers > 0):
         yield row(vocabulary.label(ids[code]), vocabulary.kind(ids[code]), ids[code], *numbers)
 
 
@@ -93,7 +85,7 @@ def _words(context: Context, subject: Subject) -> Iterator[TermRow]:
     size, total = len(subject.papers), len(everything.papers)
     typical = papers * (total - size) >= LEAST_LIFT * (in_all - papers) * size
     wanted = typical & (papers > 1) & (in_all >= FEWEST_IN_ALL)
-    for position, *numbers in _scored(model, subject, papers, in_all, wanted):
+    for position, numbers in _scored(model, subject, papers, in_all, wanted):
         yield row(tried[position], "word", tried[position], *numbers)
 
 
@@ -104,19 +96,18 @@ def _is_plain(context: Context, word: str) -> bool:
 
 
 def _once(vocabulary: DiseaseVocabulary, rows: list[TermRow]) -> list[TermRow]:
-    """Hypoxia, metastasis and others are both a process and a disease: the better row stays."""
+    """Hypoxia, metastasis and others are both a process and a disease: the first row stays."""
     processes = (x for x in rows if x["kind"] == "process")
     disease_of = {x["id"]: vocabulary.find(x["term"]) for x in processes}
     best: dict[str, TermRow] = {}
-    for each in _ranked(rows):
+    for each in rows:
         best.setdefault(disease_of.get(each["id"]) or each["id"], each)
     return list(best.values())
 
 
 def _unsaid(candidates: list[TermRow], phrases: Sequence[TermRow]) -> list[TermRow]:
     """The words that no phrase or better word says already, as "Hepatitis C" does "hepatitis"."""
-    fewest = SAME_SHARE * min((x["papers"] for x in candidates), default=0)
-    said = [(_spelt_out(x), x["papers"]) for x in phrases if x["papers"] >= fewest]
+    said = [(_spelt_out(x), x["papers"]) for x in phrases]
     kept = []
     for each in candidates:
         own = _stems(each["term"])

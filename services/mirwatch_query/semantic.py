@@ -7,7 +7,7 @@ import numpy as np
 
 from mirwatch.names.mirna_mentions import find_mirnas
 from mirwatch.snapshot.columns import Array
-from mirwatch.snapshot.model import Lsi, Model, per_model
+from mirwatch.snapshot.model import NO_LENGTH, Lsi, Model, per_model
 from mirwatch.text import terms as terms_of
 from mirwatch_query import lookup
 from mirwatch_query.context import Context, listing
@@ -16,33 +16,33 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 DIGITS = 6  # the factors are single-precision
-NO_LENGTH = 1e-7
+RARE_SHARE = 1 / 4  # of the documents; for rarer terms it is quicker to gather rows of V_k
 GROUP_WORDS = frozenset({"family", "families", "cluster", "clusters"})  # part of the miRNAs' name
-
-
-def _singular_values(lsi: Lsi) -> Array:
-    return lsi.spectrum[: lsi.k].astype(np.float32)
 
 
 def of_terms(lsi: Lsi, terms: Sequence[int]) -> Array:
     """q'U_k for the binary query q of these term codes, as (q'A) V_k / S_k."""
-    summed = np.zeros(len(lsi.mirnas), np.float32)
-    for term in set(terms):
-        cells = slice(*lsi.tally.starts[term : term + 2])
-        summed[lsi.tally.columns.codes[cells]] += lsi.weights[cells]
-    vector: Array = summed @ lsi.factors / _singular_values(lsi)
+    cells = [slice(*lsi.tally.starts[term : term + 2].tolist()) for term in sorted(set(terms))]
+    cells = cells or [slice(0)]
+    mirnas = np.concatenate([lsi.tally.columns.codes[some] for some in cells])
+    weights = np.concatenate([lsi.weights[some] for some in cells])
+    if len(mirnas) < RARE_SHARE * len(lsi.factors):
+        summed = weights @ lsi.factors[mirnas]
+    else:
+        summed = np.bincount(mirnas, weights, len(lsi.factors)).astype(np.float32) @ lsi.factors
+    vector: Array = summed / lsi.scales
     return vector
 
 
 def of_mirnas(lsi: Lsi, mirnas: Sequence[int]) -> Array:
     """The sum of these miRNAs' rows of V_k S_k."""
-    vector: Array = lsi.factors[sorted(set(mirnas))].sum(axis=0) * _singular_values(lsi)
+    vector: Array = lsi.factors[sorted(set(mirnas))].sum(axis=0) * lsi.scales
     return vector
 
 
 def of_phrase(lsi: Lsi, terms: Sequence[int]) -> Array:
     """The sum of these terms' rows of U_k S_k, with which a term's cosine to itself is 1."""
-    vector: Array = of_terms(lsi, terms) * _singular_values(lsi)
+    vector: Array = of_terms(lsi, terms) * lsi.scales
     return vector
 
 
@@ -85,12 +85,12 @@ def unit(vectors: Array) -> Array:
 
 def mirna_points(lsi: Lsi, mirnas: Array) -> Array:
     """These rows of V_k S_k, at length 1."""
-    return unit(lsi.factors[mirnas] * _singular_values(lsi))
+    return unit(lsi.factors[mirnas] * lsi.scales)
 
 
 def mirna_cosines(lsi: Lsi, vector: Array) -> Array:
     """With each row of V_k S_k."""
-    return _cosines(lsi.factors @ (vector * _singular_values(lsi)), lsi.mirna_norms, vector)
+    return _cosines(lsi.factors @ (vector * lsi.scales), lsi.mirna_norms, vector)
 
 
 def cosines_to_mirnas(lsi: Lsi, mirnas: Sequence[int]) -> Array:
@@ -108,22 +108,27 @@ def term_cosines(model: Model, vector: Array) -> Array:
 @per_model
 def weighted(model: Model) -> "csr_array":
     """A, the weighted terms x miRNAs matrix."""
+    return matrix(model.lsi, model.lsi.weights)
+
+
+def matrix(lsi: Lsi, values: Array) -> "csr_array":
+    """Terms x miRNAs, from a value for each cell of the tally."""
     from scipy.sparse import csr_array
 
-    lsi = model.lsi
-    parts = (lsi.weights, lsi.tally.columns.codes, lsi.tally.starts.astype(np.int32))
+    parts = (values, lsi.tally.columns.codes, lsi.tally.starts.astype(np.int32))
     return csr_array(parts, shape=(len(lsi.terms), len(lsi.mirnas)))
 
 
 def _cosines(products: Array, norms: Array, vector: Array) -> Array:
     """A vector that truncation has left with no length is at 0 to everything."""
-    lengths = norms * np.linalg.norm(vector)
-    cosines = np.divide(products, lengths, out=np.zeros(len(norms)), where=lengths > NO_LENGTH)
-    return rounded(cosines)
+    lengths = norms * np.sqrt(vector @ vector)
+    lengths[lengths <= NO_LENGTH] = np.inf
+    return rounded(products / lengths)
 
 
 def rounded(cosines: Array) -> Array:
-    shown: Array = cosines.astype(float).clip(-1, 1).round(DIGITS)
+    """As they are shown: without single precision's noise, and never -0."""
+    shown: Array = cosines.clip(-1, 1).astype(float).round(DIGITS) + 0.0
     return shown
 
 

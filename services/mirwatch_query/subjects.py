@@ -15,6 +15,8 @@ from mirwatch.snapshot.model import Associations, Model, per_model
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
+SAME_SHARE = 0.75  # a label that has this share of a wider one's papers says the same thing
+
 
 @dataclass(frozen=True, eq=False)
 class Subject:
@@ -92,22 +94,33 @@ def indexed_papers(model: Model) -> Array:
     return papers
 
 
-def per_disease(model: Model, vocabulary: DiseaseVocabulary, papers: Array) -> Array:
-    """By the rows of `pairs`: how many of the papers are on each disease or a descendant."""
-    links, above = model.corpus.diseases, _ancestors(model, vocabulary)
-    rows = _disease_links(model.corpus, papers)
-    shape = (len(model.corpus.papers), above.shape[0])
-    named = incidence(links.paper[rows], links.mesh_id.codes[rows], shape)
-    return np.bincount((named @ above).indices, minlength=above.shape[1])
+@dataclass(frozen=True, eq=False)
+class Tree:
+    """The diseases that papers name, and the rows of `pairs` that each counts for."""
 
+    rows: Array  # by the codes of the corpus's diseases: its own row, or -1 if it has none
+    above: "csr_array"  # those codes x rows
 
-def per_descriptor(model: Model, papers: Array) -> Array:
-    """By the rows of `pairs`: how many of the papers name that very disease."""
-    column = model.corpus.diseases.mesh_id
-    codes = column.codes[_disease_links(model.corpus, papers)]
-    counts = np.bincount(codes, minlength=len(column.names) + 1)
-    named: Array = counts[[column.names.codes.get(x, -1) for x in pairs(model).tally.rows.all]]
-    return named
+    def count(self, corpus: Corpus, papers: Array) -> Array:
+        """By row: how many of the papers are on the disease or a descendant."""
+        links, chosen = corpus.diseases, _disease_links(corpus, papers)
+        shape = (len(corpus.papers), len(self.rows))
+        named = incidence(links.paper[chosen], links.mesh_id.codes[chosen], shape)
+        return np.bincount((named @ self.above).indices, minlength=self.above.shape[1])
+
+    def count_by_name(self, corpus: Corpus, papers: Array) -> Array:
+        """By row: how many of the papers name that very disease."""
+        rows = self.rows[corpus.diseases.mesh_id.codes[_disease_links(corpus, papers)]]
+        return np.bincount(rows[rows >= 0], minlength=self.above.shape[1])
+
+    def worth_naming(self, papers: Array, named: Array) -> Array:
+        """Of the named rows, those whose papers are not mostly on one named kind of them."""
+        own, wider = np.repeat(self.rows, np.diff(self.above.indptr)), self.above.indices
+        covers = (own >= 0) & (own != wider) & named[own]
+        covers &= papers[own] >= SAME_SHARE * papers[wider]
+        wanted: Array = named & (papers > 0)
+        wanted[wider[covers]] = False
+        return wanted
 
 
 def _disease_links(corpus: Corpus, papers: Array) -> Array:
@@ -115,13 +128,13 @@ def _disease_links(corpus: Corpus, papers: Array) -> Array:
 
 
 @per_model
-def _ancestors(model: Model, vocabulary: DiseaseVocabulary) -> "csr_array":
-    """The descriptors that papers name x the rows of `pairs` that they count for."""
+def tree(model: Model, vocabulary: DiseaseVocabulary) -> Tree:
     rows, named = pairs(model).tally.rows.codes, model.corpus.diseases.mesh_id.names.all
     above = [[rows[x] for x in vocabulary.ancestors(each) if x in rows] for each in named]
     descriptor = np.repeat(np.arange(len(named)), list(map(len, above)))
     ancestor = np.array([row for some in above for row in some], int)
-    return incidence(descriptor, ancestor, (len(named), len(rows)))
+    own = np.array([rows.get(each, -1) for each in named], int)
+    return Tree(own, incidence(descriptor, ancestor, (len(named), len(rows))))
 
 
 def incidence(rows: Array, columns: Array, shape: tuple[int, int]) -> "csr_array":

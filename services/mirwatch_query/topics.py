@@ -10,9 +10,9 @@ from mirwatch.names.concepts import ConceptVocabulary
 from mirwatch.names.diseases import DiseaseVocabulary
 from mirwatch.snapshot.columns import Array, Names
 from mirwatch.snapshot.model import PAPERS, Model, per_model
-from mirwatch_query import labels, subjects
+from mirwatch_query import subjects
 from mirwatch_query.context import Context, best_first
-from mirwatch_query.subjects import Subject, incidence
+from mirwatch_query.subjects import Subject, Tree, incidence
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -46,22 +46,23 @@ class Topics:
 
 
 def of(context: Context) -> Topics:
-    return _topics(context.model, context.vocabularies.diseases)
+    vocabulary = context.vocabularies.diseases
+    return _topics(context.model, vocabulary, subjects.tree(context.model, vocabulary))
 
 
 def papers_per_topic(context: Context, subject: Subject) -> Array:
-    topics, vocabulary = of(context), context.vocabularies.diseases
-    diseases = subjects.per_disease(context.model, vocabulary, subject.affirming)
+    topics, tree = of(context), subjects.tree(context.model, context.vocabularies.diseases)
+    diseases = tree.count(subject.corpus, subject.affirming)
     return np.concatenate([diseases[topics.diseases], subject.per_concept[topics.processes]])
 
 
 @per_model
-def _topics(model: Model, vocabulary: DiseaseVocabulary) -> Topics:
+def _topics(model: Model, vocabulary: DiseaseVocabulary, tree: Tree) -> Topics:
     from scipy.sparse import vstack
 
     table, concepts = subjects.pairs(model), ConceptVocabulary.bundled()
     everything = Subject.of(model.corpus)
-    diseases, of_diseases = _diseases(model, everything, vocabulary)
+    diseases, of_diseases = _diseases(model, everything, tree)
     processes, of_processes = _processes(model, everything, concepts)
     mesh_ids = [table.tally.rows.all[code] for code in diseases.tolist()]
     process_ids = [model.corpus.concepts.id.names.all[code] for code in processes.tolist()]
@@ -79,16 +80,13 @@ def _topics(model: Model, vocabulary: DiseaseVocabulary) -> Topics:
     )
 
 
-def _diseases(
-    model: Model, everything: Subject, vocabulary: DiseaseVocabulary
-) -> tuple[Array, "csr_array"]:
+def _diseases(model: Model, everything: Subject, tree: Tree) -> tuple[Array, "csr_array"]:
     from scipy.sparse import csr_array
 
     table = subjects.pairs(model)
     tally, papers = table.tally, table.disease_papers
-    by_name = subjects.per_descriptor(model, everything.affirming)
-    named = by_name >= NAMED_SHARE * papers
-    codes = np.flatnonzero(labels.worth_naming(vocabulary, tally.rows, papers, named))
+    named = tree.count_by_name(model.corpus, everything.affirming) >= NAMED_SHARE * papers
+    codes = np.flatnonzero(tree.worth_naming(papers, named))
     parts = (tally.counts[:, PAPERS] * (tally.columns.codes > 0), tally.columns.codes, tally.starts)
     shared = csr_array(parts, shape=(len(tally.rows), len(tally.columns.names)))[codes]
     shared.eliminate_zeros()
@@ -126,14 +124,15 @@ def label(context: Context, mirnas: list[str]) -> str:
     scores = share * np.log(np.maximum(share / usual, 1)) * (members >= len(codes) * QUORUM)
     chosen: list[int] = []
     for topic in best_first(scores, 5 * LABELS).tolist():
-        is_new = not any(_alike(context, topic, other) for other in chosen)
+        is_new = not any(
+            _alike(topics, context.vocabularies.diseases, topic, other) for other in chosen
+        )
         if scores[topic] > scores.max() / 3 and is_new:
             chosen.append(topic)
     return "; ".join(topics.names[topic] for topic in chosen[:LABELS]) or "No common topic"
 
 
-def _alike(context: Context, first: int, second: int) -> bool:
+def _alike(topics: Topics, vocabulary: DiseaseVocabulary, first: int, second: int) -> bool:
     """Whether one topic is a kind of the other, or a process and a disease are the same thing."""
-    topics, vocabulary = of(context), context.vocabularies.diseases
     a, b = (vocabulary.find(topics.names[topic]) or topics.ids[topic] for topic in (first, second))
     return a in vocabulary.ancestors(b) or b in vocabulary.ancestors(a)

@@ -1,11 +1,16 @@
 """Single words as labels: which are fit to read, which stand out, and their papers."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from mirwatch.snapshot.columns import Array, spans
 from mirwatch.snapshot.model import Lsi, Model, per_model
+from mirwatch_query import semantic
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 SHORTEST = 4  # letters; nearly all shorter words are abbreviations
 # Pieces of miRNAs' names, and the endings of verbs and adverbs.
@@ -30,7 +35,7 @@ _SORTS[list(b"aeiouy")] = _VOWEL
 def readable(model: Model) -> Array:
     """The codes of the terms that are made of letters, have a vowel, and say something."""
     text, starts = model.lsi.terms.text, model.lsi.terms.starts
-    sorts = _SORTS[text]
+    sorts = _SORTS.take(text)
     for name in UNWANTED:
         at = np.flatnonzero(text[: max(len(text) - len(name) + 1, 0)] == name[0])
         for offset, letter in enumerate(name[1:], 1):
@@ -72,24 +77,18 @@ def surprise(shared: Array, first: Array | float, second: Array | float, total: 
 def standing_out(model: Model, shares: Array) -> tuple[Array, Array]:
     """Readable terms and their surprise, in a blend of these shares of the miRNAs' documents."""
     codes, totals, counts = _occurrences(model)
-    blend = counts @ shares.astype(np.float32)
-    size, total = float(blend.sum(dtype=float)), float(totals.sum())
-    more = np.flatnonzero(blend * total > totals * size)
+    blend = (counts @ shares.astype(np.float32))[codes].astype(float)
+    size, total = float(blend.sum()), float(totals.sum())
+    more = np.flatnonzero((blend > 0) & (blend * total >= totals * size))
     return codes[more], surprise(blend[more], size, totals[more], total)
 
 
 @per_model
-def _occurrences(model: Model) -> tuple[Array, Array, Array]:
-    """The readable terms that occur more than once, their totals, and their counts by miRNA."""
-    from scipy.sparse import csr_array
-
-    tally, codes = model.lsi.tally, readable(model)
-    totals = np.add.reduceat(tally.counts[:, 0], tally.starts[:-1])
-    codes = codes[totals[codes] > 1]
-    parts = (tally.counts[:, 0], tally.columns.codes, tally.starts.astype(np.int32))
-    counts = csr_array(parts, shape=(len(tally.rows), len(tally.columns.names)))[codes]
-    counts.data = counts.data.astype(np.float32)
-    return codes, totals[codes].astype(float), counts
+def _occurrences(model: Model) -> tuple[Array, Array, "csr_array"]:
+    """The readable terms, how often each occurs, and the counts of all terms x miRNAs."""
+    lsi, codes = model.lsi, readable(model)
+    counts = semantic.matrix(lsi, lsi.tally.counts[:, 0].astype(np.float32))
+    return codes, (counts @ np.ones(len(lsi.mirnas), np.float32))[codes].astype(float), counts
 
 
 def papers_per_word(model: Model, words: Sequence[str], *masks: Array) -> Array:

@@ -5,7 +5,7 @@ import numpy as np
 from mirwatch.api.queries.network import NodeKind
 from mirwatch.api.queries.space import PointRow, Space
 from mirwatch.snapshot.columns import Array
-from mirwatch.snapshot.model import Model
+from mirwatch.snapshot.model import NO_LENGTH, Model
 from mirwatch_query import nodes, semantic, subjects, words
 from mirwatch_query.context import Context, Found, best_first
 
@@ -41,7 +41,7 @@ def _terms(model: Model, limit: int) -> tuple[list[PointRow], int]:
     best = readable[best_first(lsi.term_norms[readable] * entropy_weights, limit)]
     names = [lsi.terms[code] for code in best.tolist()]
     scaled = semantic.weighted(model)[best] @ lsi.factors[:, :AXES]
-    points = scaled / np.maximum(lsi.term_norms[best, None], semantic.NO_LENGTH)
+    points = scaled / np.maximum(lsi.term_norms[best, None], NO_LENGTH)
     (papers,) = words.papers_per_word(model, names, subjects.everything(model).has)
     return _rows(names, "term", points, papers), len(readable)
 

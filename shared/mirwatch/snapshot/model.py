@@ -17,6 +17,7 @@ T = TypeVar("T")
 
 ANY = ""  # in `Associations.tally`, the row of every disease and the column of every miRNA
 PAPERS, UP, DOWN, RETRACTED = range(4)  # the kinds of count in one of its cells
+NO_LENGTH = 1e-7  # a shorter vector of the semantic space is rounding error
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,14 +73,12 @@ class Lsi:
     factors: Array  # V_k: miRNAs x k
     mirna_norms: Array  # of the rows of V_k S_k
     term_norms: Array  # of the rows of U_k S_k
+    cosines: Array  # miRNAs x miRNAs, between the rows of V_k S_k
 
     @cached_property
-    def cosines(self) -> Array:
-        """miRNAs x miRNAs, between the rows of V_k S_k."""
-        points = self.factors * self.spectrum[: self.k].astype(np.float32)
-        points /= np.maximum(self.mirna_norms, 1e-7)[:, None]
-        cosines: Array = points @ points.T
-        return cosines
+    def scales(self) -> Array:
+        """S_k, in the factors' precision."""
+        return self.spectrum[: self.k].astype(np.float32)
 
     @property
     def terms(self) -> Names:
