@@ -32,41 +32,46 @@ def read_rows(content: bytes) -> list[Sheet]:
     Cells are text with no space around it, and a whole number has no ".0". Rows may differ in
     length. Empty rows are kept, so a row's position is the one that a spreadsheet shows.
     """
+    return list(read_sheets(content).values())
+
+
+def read_sheets(content: bytes) -> dict[str, Sheet]:
+    """Like `read_rows`, by the sheets' names. That of a text file is empty."""
     if len(content) > MAX_BYTES:
         raise TooLargeError(f"The table is larger than {MAX_BYTES >> 20} MB.")
     is_workbook = content.startswith((_ZIP, _OLD_EXCEL))
     try:
-        return _within_limit(_workbook(content) if is_workbook else [_separated(content)])
+        return _within_limit(_workbook(content) if is_workbook else [("", _separated(content))])
     except (CalamineError, zipfile.BadZipFile) as error:
         raise BadInputError(f"The file is not a workbook that can be read: {error}.") from None
     except csv.Error as error:
         raise BadInputError(f"The table cannot be read: {error}. Is a quote left open?") from None
 
 
-def _within_limit(sheets: Iterable[Iterable[Row]]) -> list[Sheet]:
-    kept: list[Sheet] = []
+def _within_limit(sheets: Iterable[tuple[str, Iterable[Row]]]) -> dict[str, Sheet]:
+    kept: dict[str, Sheet] = {}
     cells = 0
-    for sheet in sheets:
-        kept.append([])
+    for name, sheet in sheets:
+        kept[name] = []
         for row in sheet:
             if (cells := cells + (len(row) or 1)) > MAX_CELLS:
                 raise TooLargeError(f"The table has more than {MAX_CELLS:,} cells.")
-            kept[-1].append([cell.strip() for cell in row])
+            kept[name].append([cell.strip() for cell in row])
     return kept
 
 
-def _workbook(content: bytes) -> Iterator[Iterator[Row]]:
+def _workbook(content: bytes) -> Iterator[tuple[str, Iterator[Row]]]:
     if content.startswith(_ZIP):
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
                 raise TooLargeError(f"The workbook unpacks to over {MAX_UNPACKED_BYTES >> 20} MB.")
     with CalamineWorkbook.from_filelike(io.BytesIO(content)) as workbook:
         for name in workbook.sheet_names:
-            sheet = workbook.get_sheet_by_name(name)
+            sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
             last_row, last_column = sheet.end or (0, 0)
             if last_row * last_column > MAX_CELLS:
                 raise TooLargeError(f"The table has more than {MAX_CELLS:,} cells.")
-            yield (list(map(_text, row)) for row in sheet.to_python(skip_empty_area=False))
+            yield name, (list(map(_text, row)) for row in sheet.to_python(skip_empty_area=False))
 
 
 def _text(value: object) -> str:
@@ -82,13 +87,16 @@ def _separated(content: bytes) -> Iterator[Row]:
     separators = _SEPARATORS + " " * ('" "' in text[:1000])
     sample = text[: 1 << 16]
     separator = max(separators, key=lambda each: _regularity(_rows(sample, each), _SAMPLE_ROWS))
-    return _rows(text, separator, quoted=separator != "\t" or _honours_quotes(text))
+    quoted = separator != "\t" or _honours_quotes(text)
+    return _rows(text, separator, quoted=quoted, strict=True)
 
 
-def _rows(text: str, separator: str, *, quoted: bool = True) -> Iterator[Row]:
+def _rows(text: str, separator: str, *, quoted: bool = True, strict: bool = False) -> Iterator[Row]:
     lines = io.StringIO(text, newline="")
     quote = '"' if quoted else None
-    return csv.reader(lines, delimiter=separator, quotechar=quote, skipinitialspace=True)
+    return csv.reader(
+        lines, delimiter=separator, quotechar=quote, skipinitialspace=True, strict=strict
+    )
 
 
 def _regularity(rows: Iterable[Row], most: int) -> int:
@@ -101,7 +109,7 @@ def _honours_quotes(text: str) -> bool:
     if '"' not in text:
         return True
     try:
-        regular = _regularity(_rows(text, "\t"), MAX_CELLS)
+        regular = _regularity(_rows(text, "\t", strict=True), MAX_CELLS)
     except csv.Error:
         return False
     return regular >= _regularity(_rows(text, "\t", quoted=False), MAX_CELLS)

@@ -5,13 +5,13 @@ miR2Disease's AllEntries.txt (miRNA, disease, expression, method, year, title) d
 """
 
 import re
-from itertools import pairwise
 from typing import NamedTuple
 
 from mirwatch.errors import BadInputError
 from mirwatch.table_files import Row, Sheet, read_rows
 
 LONGEST_CELL = 300  # no name is longer, but a piece of a broken line may be
+_MOST_PIECES = 6  # of a broken row
 _TOP_ROWS = 50  # where the header is looked for, or the columns' contents are judged
 
 _HEADERS = {
@@ -21,7 +21,7 @@ _HEADERS = {
     "pmid": re.compile(r"(pmid|pubmed|pubmedid)s?"),
     "year": re.compile(r"years?"),
 }
-_MIRNA = re.compile(r"(?i)([a-z]{3,4}-)?(mir|let)-?\w.{0,30}")
+_MIRNA = re.compile(r"(?i)([a-z]{3,4}-)?(mir|mirna|microrna|let)-?\d.{0,30}")
 _MESH_ID = re.compile(r"(?i)(mesh:)?D\d{6,9}")
 _PMID = re.compile(r"[1-9][0-9]{4,8}")
 _YEAR = re.compile(r"(19|20)[0-9]{2}")
@@ -88,17 +88,28 @@ def _cell(row: Row, column: int | None) -> str:
 
 
 def _entries(rows: Sheet, columns: dict[str, int]) -> list[Entry]:
-    """A line break within a description splits a row. The halves are joined if that dates it."""
-    entries: list[Entry] = []
-    for before, row in pairwise([[], *rows]):
-        entry = _entry(row, columns)
-        if entries and not (_is_dated(entry) or _is_dated(entries[-1])):
-            filled = max((column for column, cell in enumerate(before) if cell), default=0)
-            if _is_dated(whole := _entry(before[: filled + 1] + row[1:], columns)):
-                entries[-1] = whole
-                continue
+    entries, start = [], 0
+    while start < len(rows):
+        entry, pieces = _mended(rows[start : start + _MOST_PIECES], columns)
         entries.append(entry)
+        start += pieces
     return entries
+
+
+def _mended(rows: Sheet, columns: dict[str, int]) -> tuple[Entry, int]:
+    """The first row's entry, and how many rows it takes up.
+
+    Line breaks within a description split a row. The pieces are joined only if that dates it.
+    """
+    first = _entry(rows[0], columns)
+    if _MIRNA.fullmatch(first.mirna) and not _is_dated(first):
+        head = rows[0][: 1 + max(column for column, cell in enumerate(rows[0]) if cell)]
+        for pieces, row in enumerate(rows[1:], 2):
+            if _is_dated(alone := _entry(row, columns)) or _MIRNA.fullmatch(alone.mirna):
+                break
+            if _is_dated(whole := _entry(head + row[1:], columns)):
+                return whole, pieces
+    return first, 1
 
 
 def _is_dated(entry: Entry) -> bool:

@@ -21,6 +21,7 @@ from mirwatch_query.evaluation.gold import Pair
 from mirwatch_query.evaluation.measures import auc
 
 TOP_TERMS = 300
+METHODS = ("lsi", "co-occurrence", "popularity")
 
 
 class Group(NamedTuple):

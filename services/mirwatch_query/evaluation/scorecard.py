@@ -54,7 +54,7 @@ class Scorecard:
             "walk": protocol.by_walk(walk.network(context.model, table)),
             "shared_papers": protocol.shared_papers(table),
         }
-        future = _methods(context, "candidates") | {"lsi": known["lsi"]}
+        future = {"lsi": known["lsi"]} | _methods(context, "candidates")
         yield from self._rank("known", protocol.known(table, self.gold, cutoff), known | baseline)
         yield from self._rank(
             "future", protocol.future(table, self.gold, cutoff), future | baseline
@@ -84,19 +84,20 @@ class Scorecard:
         if not (groups := mirlin.groups_of(model, self.gold)):
             self.context.note("miRLiN's tests are left out: the index has none of the miRNAs.")
             return
-        aucs: dict[tuple[Test, str], list[float]] = defaultdict(list)
         tests: dict[Test, mirlin.Results] = {
             "term_to_mirna": mirlin.term_to_mirna(model, groups),
             "mirna_to_term": mirlin.mirna_to_term(model, groups),
             "cohesion": mirlin.cohesion(model, groups),
         }
         for test, results in tests.items():
+            aucs: dict[str, list[float]] = defaultdict(list)
             for group, method, auc in results:
-                aucs[test, method].append(auc)
+                aucs[method].append(auc)
                 self._add_disease(test, method, group.name, auc)
                 yield
-        for (test, method), each in aucs.items():
-            self._add(test, method, len(each), **_summary(test, each, len(groups)))
+            for method in sorted(aucs, key=mirlin.METHODS.index):
+                each = aucs[method]
+                self._add(test, method, len(each), **_summary(test, each, len(groups)))
 
     def validate_the_walk(self, seed: int) -> dict[str, Any] | None:
         """On families, as miCancerna did. It needs no gold standard."""
@@ -113,15 +114,13 @@ class Scorecard:
         """miCancerna's Tables 3 and 4, with the pairs as the confirmation and the comparison."""
         families, papers = self._by_cancer()
         rows = ask(self.context, Cancers(level="family"))["rows"]
-        for method, lists in (
-            ("walk", [row["candidates"] for row in rows]),
-            ("popularity", [row["most_studied"] for row in rows]),
-        ):
-            hits = [
-                family in families[row["disease"]]
-                for row, top in zip(rows, lists, strict=True)
-                for family in top
-            ]
+        curated = [row for row in rows if families[row["disease"]]]
+        tops = {
+            "walk": [(row["disease"], row["candidates"]) for row in curated],
+            "popularity": [(row["disease"], row["most_studied"]) for row in curated],
+        }
+        for method, lists in tops.items():
+            hits = [family in families[cancer] for cancer, top in lists for family in top]
             if hits:
                 self._add("top_candidates", method, len(hits), share_confirmed=fmean(hits))
         return [
