@@ -5,7 +5,8 @@ import pytest
 
 from mirwatch.errors import BadInputError, UnavailableError
 from mirwatch.messages import Task
-from mirwatch.store import jobs, leases, manifests, papers
+from mirwatch.snapshot.archive import BLOBS
+from mirwatch.store import blobs, jobs, leases, manifests, papers
 from mirwatch_modeling import dating, publishing
 from mirwatch_query import dated
 from tests.support.invented import invent
@@ -92,6 +93,24 @@ def test_only_the_last_few_are_kept_and_only_their_files(yearly, monkeypatch):
     assert [manifest.as_of for manifest in built(yearly)] == [2004, 2003]
     kept = {part.name for each in [*built(yearly), yearly.model.manifest] for part in each.parts}
     assert {path.name for path in yearly.runtime.archive.folder.iterdir()} == kept
+
+
+def test_it_reaches_another_machine_through_the_database_and_is_pruned_there(
+    postgres_url, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(dating, "KEPT_MODELS", 1)
+    builder, reader = (Library(tmp_path / name, database_url=postgres_url) for name in "br")
+    with builder, reader:
+        builder.add(*(paper(year, "miR-21 in glioma", year=year) for year in YEARS))
+
+        for year in (2002, 2008):
+            assert stamp(builder, year) == reader.ask("associations", as_of=year)["model"]
+
+        kept = {part.name for part in built(reader)[0].parts}
+        with reader.db.read() as connection:
+            stored = blobs.names(connection, BLOBS + "dated", before=float("inf"))
+        assert {name.removeprefix(BLOBS) for name in stored} == kept
+        assert {path.name for path in reader.runtime.archive.folder.glob("dated*")} == kept
 
 
 def test_a_refresh_goes_ahead_during_a_dated_build_and_spares_its_files(yearly, monkeypatch):

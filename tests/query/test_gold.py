@@ -27,6 +27,13 @@ def test_each_layout_gives_its_pairs_and_what_it_has_of_their_dates(header, row)
     ]
 
 
+@pytest.mark.parametrize(
+    "cell", ["18,591,254", "18 591 254", "1.8591254E+07", "18591254.0", "20630862, 18591254"]
+)
+def test_a_pmid_is_read_however_a_spreadsheet_shows_it(cell):
+    assert read(f"mir\tdisease\tpmid\nmiR-21\tglioma\t{cell}".encode())[0].pmid == 18591254
+
+
 def test_a_mesh_id_is_preferred_to_the_name_beside_it():
     entries = read(b"mir,disease,mesh\nmiR-21,Brain tumour,D005910\nmiR-9,Asthma,NA\n")
 

@@ -5,6 +5,7 @@ miR2Disease's AllEntries.txt (miRNA, disease, expression, method, year, title) d
 """
 
 import re
+import unicodedata
 from typing import NamedTuple
 
 from mirwatch.errors import BadInputError
@@ -25,6 +26,8 @@ _MIRNA = re.compile(r"(?i)([a-z]{3,4}-)?(mir|mirna|microrna|let)-?\d.{0,30}")
 _MESH_ID = re.compile(r"(?i)(mesh:)?D\d{6,9}")
 _PMID = re.compile(r"[1-9][0-9]{4,8}")
 _YEAR = re.compile(r"(19|20)[0-9]{2}")
+_THOUSANDS = re.compile(r"(?<=\d)[,. '](?=\d{3}(?![\deE]))")
+_NUMBER = re.compile(r"\d\.\d+[eE]\+?\d+|\d+")
 
 
 class Entry(NamedTuple):
@@ -127,6 +130,7 @@ def _entry(row: Row, columns: dict[str, int]) -> Entry:
 
 
 def _number(cell: str, pattern: re.Pattern[str]) -> int:
-    """Of several numbers in a cell, the earliest."""
-    numbers = re.findall(r"[0-9]+", cell)
+    """Of several numbers in a cell, the earliest. A spreadsheet may have formatted it."""
+    plain = _THOUSANDS.sub("", unicodedata.normalize("NFKC", cell))
+    numbers = (f"{float(each):.0f}" for each in _NUMBER.findall(plain))
     return min((int(each) for each in numbers if pattern.fullmatch(each)), default=0)

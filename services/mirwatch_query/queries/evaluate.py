@@ -60,6 +60,8 @@ def _account(context: Context, gold: Gold, rows: int) -> dict[str, Any]:
         context.note(
             f"Rows in miRLiN's tests only, MeSH lacking the disease: {_examples(diseases)}."
         )
+    if undated := sum(not (pair.pmid or pair.year) for pair in gold.pairs):
+        context.note(f"Rows taken as known already, having no PMID or year: {undated:,}.")
     return {
         "rows": rows,
         "used": len(gold.pairs),
