@@ -33,6 +33,11 @@ def load(runtime: Runtime, file: Path) -> Context:
     return Context(runtime, runtime.archive.current())
 
 
+def curated(context: Context, folder: Path) -> list[Pair]:
+    entries = gold_files.read((folder / "gold" / "hmdd.tsv").read_bytes())
+    return gold.resolve(entries, context.vocabularies).pairs
+
+
 def written_later(later: Context) -> Iterator[Pair]:
     """The pairs that share a paper in a later model, as if a curator had recorded them then."""
     table = pairs.table(later)
@@ -58,8 +63,7 @@ def measure(context: Context, query: str, cases: list[Case]) -> dict[str, protoc
 def report(runtime: Runtime, folder: Path) -> Table:
     context = load(runtime, folder / "corpus" / "mirna-to-2013.xml.gz")
     later = load(runtime, folder / "corpus" / "mirna-after-2013.xml.gz")
-    entries = gold_files.read((folder / "gold" / "hmdd.tsv").read_bytes())
-    hmdd, table = gold.resolve(entries, context.vocabularies).pairs, pairs.table(context)
+    hmdd, table = curated(context, folder), pairs.table(context)
     tests = {
         "Known": ("search", protocol.known(table, hmdd, CUTOFF)),
         "Future": ("candidates", protocol.future(table, hmdd, CUTOFF)),

@@ -13,7 +13,9 @@ from mirwatch.snapshot.corpus import Corpus
 from mirwatch.snapshot.model import Model
 from mirwatch.tags import TITLE, Source
 from mirwatch.word_forms import spellings
+from mirwatch_query.context import Context
 from mirwatch_query.reading import Part
+from mirwatch_query.subjects import mask
 
 _AFTER_HYPHEN = "."  # so a word and its compounds sort together, and nothing else among them
 
@@ -24,6 +26,18 @@ class Matches(NamedTuple):
 
     def where(self, wanted: Array) -> "Matches":
         return Matches(self.papers[wanted], self.places[wanted])
+
+
+def having(context: Context, parts: Sequence[Part]) -> Array:
+    """For each paper of the corpus, whether it has all the parts."""
+    corpus = context.model.corpus
+    matched = np.ones(len(corpus.papers), bool)
+    for part in parts:
+        papers = of_part(context.model, context.vocabularies.diseases, part).papers
+        if not len(papers):
+            context.note(f'No paper says "{part.label[:100]}".')
+        matched &= mask(corpus, papers)
+    return matched
 
 
 def of_part(model: Model, diseases: DiseaseVocabulary, part: Part) -> Matches:

@@ -13,6 +13,7 @@ from mirwatch.word_forms import words_of
 from mirwatch_query.context import Context, listing
 
 MOST_WORDS = 30  # a name counts as one, however long
+MOST_MIRNAS = 60  # with the members of families and clusters
 LONGEST_NAME = 8  # words, within a longer text
 
 _QUOTED = re.compile(r'["“”]([^"“”]*)["“”]')
@@ -46,6 +47,8 @@ def read(context: Context, text: str) -> list[Part]:
     rest, mirnas = _without_mirnas(context, ";".join(pieces[::2]))
     parts = [part for clause in _BREAK.split(rest) for part in _clause(context, clause.split())]
     parts += [phrase(words) for words in map(words_of, pieces[1::2]) if words]
+    if len(mirnas) > MOST_MIRNAS:
+        raise BadInputError(f"A query may name at most {MOST_MIRNAS} miRNAs.")
     if mirnas:
         parts.append(Part("mirna", listing(mirnas, 3), tuple(mirnas)))
     return within_limit(parts)

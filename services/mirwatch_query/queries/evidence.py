@@ -17,7 +17,6 @@ from mirwatch.tags import Direction, Origin, Tags
 from mirwatch_query import lookup, matching, reading
 from mirwatch_query.context import Context, Found
 from mirwatch_query.reading import Part
-from mirwatch_query.subjects import mask
 
 NO_DISEASE = -1  # in place of a strength
 STRENGTH_NAMES: tuple[StrengthName, ...] = get_args(StrengthName)
@@ -43,7 +42,7 @@ def answer(context: Context, params: Evidence) -> Found[EvidenceRow]:
     mesh_ids = lookup.descriptors(context, disease) if disease else frozenset()
     parts = reading.within_limit(_parts(context, params.term))
 
-    wanted = _wanted_papers(context, params) & _matching_papers(context, parts)
+    wanted = _wanted_papers(context, params) & matching.having(context, parts)
     if names:
         links = column.rows_of(names)
         links = links[wanted[corpus.mirnas.paper[links]]]
@@ -89,17 +88,6 @@ def _parts(context: Context, texts: Sequence[str]) -> Iterator[Part]:
         if not (parts := reading.read(context, text)):
             raise BadInputError(f'"{text[:100]}" has only words too common to search for.')
         yield from parts
-
-
-def _matching_papers(context: Context, parts: Sequence[Part]) -> Array:
-    corpus = context.model.corpus
-    matched = np.ones(len(corpus.papers), bool)
-    for part in parts:
-        papers = matching.of_part(context.model, context.vocabularies.diseases, part).papers
-        if not len(papers):
-            context.note(f'No paper says "{part.label[:100]}".')
-        matched &= mask(corpus, papers)
-    return matched
 
 
 def _focus(context: Context, mesh_ids: frozenset[str], parts: Sequence[Part]) -> quoting.Focus:

@@ -16,7 +16,7 @@ def answer(context: Context, params: Search) -> Found[SearchRow]:
         context.note("The query has only words too common to search for.")
         return Found([])
     ranked = known.rank(context.model, context.vocabularies, asked)
-    if ranked.unknown:
+    if ranked.unknown and (params.method == "best" or not ranked.parts):  # LSI notes its own
         context.note(f"No paper among those loaded mentions: {listing(ranked.unknown)}.")
     if not ranked.parts:
         return Found([])

@@ -13,7 +13,7 @@ import numpy as np
 
 from mirwatch.snapshot.columns import Array
 from mirwatch.snapshot.model import Model, per_model
-from mirwatch.tags import Origin
+from mirwatch.tags import TITLE, Origin
 from mirwatch_query import lookup, matching
 from mirwatch_query.context import Context, best_first
 from mirwatch_query.ranking import profiles
@@ -26,9 +26,11 @@ HUMAN = 0.9
 PARENTS = 0.3
 TERMS = 0.5
 
-PAPERS_READ = 40  # the disease's newest
-TERMS_WEIGHED = 400  # the most frequent in them
+PAPERS_READ = 40  # the newest, preferring those with the disease in the title
+TERMS_WEIGHED = 300  # the most frequent in them
 TERMS_KEPT = 100
+# A term is given as a reason only if this share of the papers has it, and so many times the usual.
+TELLING_SHARE, TELLING_LIFT = 0.2, 8
 FEWEST_MIRNAS = 3  # a term that fewer have is a name or a slip
 
 _MIRNA_NAME = re.compile("mir|microrna|micro-rna|let-7")
@@ -47,12 +49,13 @@ def rank(context: Context, disease: lookup.Disease) -> Future:
     general = BREADTH * np.log1p(standing.diseases) + HUMAN * standing.human
     general += NAMED * np.log(_named_shares(model))
     parents, papers = _parents(context, disease)
-    terms, votes = _terms(context, disease, standing)
+    terms, votes, telling = _terms(context, disease, standing)
     scores = general + PARENTS * np.log1p(papers.sum(axis=0))
     scores += TERMS * np.log(standing.prior(votes.sum(axis=0)) * len(scores))
     general += TERMS * np.log(standing.prior(standing.diseases) * len(scores))
     # Any paper on a parent says more to a reader than a shared term does.
-    return Future(scores, general, Reasons.of(parents + terms, np.vstack([papers, votes])))
+    reasons = Reasons.of(parents + terms, np.vstack([papers, votes * telling[:, None]]))
+    return Future(scores, general, reasons)
 
 
 @per_model
@@ -77,8 +80,8 @@ def _parents(context: Context, disease: lookup.Disease) -> tuple[list[str], Arra
 
 def _terms(
     context: Context, disease: lookup.Disease, standing: Standing
-) -> tuple[list[str], Array]:
-    """The terms that set the disease's papers apart, and their votes for each miRNA.
+) -> tuple[list[str], Array, Array]:
+    """The terms that set the disease's papers apart, their votes, and which are fit to show.
 
     A term in a share s of those papers and a share r of all weighs (s - r) ln(1 / r).
     """
@@ -92,17 +95,20 @@ def _terms(
     best = best[weights[best] > 0]
     votes = np.sqrt(counts[best])
     votes *= (weights[best] / (votes.sum(axis=1) + SMALL_PROFILE))[:, None]
-    return [tally.rows[code] for code in codes[best].tolist()], profiles.shares(votes)
+    telling = shares >= np.maximum(TELLING_SHARE, TELLING_LIFT * rates)
+    labels = [f'"{tally.rows[code]}"' for code in codes[best].tolist()]
+    return labels, profiles.shares(votes), telling[best]
 
 
 def _frequent_terms(context: Context, disease: lookup.Disease) -> tuple[Array, Array]:
-    """The codes of the commonest terms in the disease's newest papers, and the share with each."""
+    """The codes of the commonest terms in some of the disease's papers, and the share with each."""
     model = context.model
-    papers = matching.of_descriptors(model.corpus, lookup.descriptors(context, disease)).papers
-    newest = papers[model.corpus.papers.counted[papers]][-PAPERS_READ:].tolist()
-    tagged = context.tags(newest).values()
+    matches = matching.of_descriptors(model.corpus, lookup.descriptors(context, disease))
+    papers = matches.papers[np.argsort(matches.places & TITLE, kind="stable")]
+    read = papers[model.corpus.papers.counted[papers]][-PAPERS_READ:].tolist()
+    tagged = context.tags(read).values()
     held = Counter(term for tags in tagged for term in set(tags.terms.split()))
     usable = sorted(term for term in held if not _MIRNA_NAME.search(term))
     frequent = sorted(usable, key=held.__getitem__, reverse=True)[:TERMS_WEIGHED]
     codes = {term: code for term in frequent if (code := model.lsi.terms.find(term)) is not None}
-    return np.array([*codes.values()], int), np.array([held[term] / len(newest) for term in codes])
+    return np.array([*codes.values()], int), np.array([held[term] / len(read) for term in codes])

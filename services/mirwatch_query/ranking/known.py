@@ -1,7 +1,9 @@
 """How closely the literature ties each miRNA to a text.
 
-    score = ln(1 + the weights of its matching papers) + ln(prior) + HUMAN, if it is a human miRNA
+    score = ln(1 + the weights of its matching papers / fame^FAME) + PRIOR ln(prior)
+            + HUMAN, if it is a human miRNA
 
+Its fame is 1 + its papers over the mean for a miRNA.
 The prior is the miRNA's share in the profiles of related diseases and of the text's single parts.
 """
 
@@ -32,7 +34,8 @@ MIRNA_IN_TITLE = 2
 SUBTYPE = 0.2  # it names only a descendant of the disease
 MEMBER = 0.5  # it names only the miRNA's cluster or family
 HUMAN = 1.7
-PRIOR = 0.9
+PRIOR = 0.5
+FAME = 0.25
 
 RELATED_DISEASES = 30
 SAMPLE = 1000  # papers, evenly spread, which are enough to tell what a subject is related to
@@ -80,7 +83,8 @@ def _rank(model: Model, vocabularies: Vocabularies, asked: Subject) -> Known:
         labels += facets
         votes = np.vstack([votes, _partial(corpus, list(facets.values()))])
     prior = standing.prior(votes.sum(axis=0)) * len(papers)
-    scores = np.log1p(weights) + PRIOR * np.log(prior) + HUMAN * standing.human
+    fame = 1 + shares(standing.papers) * len(papers)
+    scores = np.log1p(weights / fame**FAME) + PRIOR * np.log(prior) + HUMAN * standing.human
     expected = shares(standing.papers) * papers.sum()
     specificity = np.log2((papers + CHANCE_PAPERS) / (expected + CHANCE_PAPERS))
     reasons = Reasons.of(labels, votes)
@@ -98,15 +102,16 @@ def _match(
     facets: dict[str, Matches] = {}
     for part in asked:
         pieces = _pieces(model, diseases, part)
-        kept = {label: each for label, each in pieces.items() if len(each.papers)}
-        unknown += [label for label in pieces if label not in kept]
-        facets |= kept
-        if part.kind == "phrase" and 0 < len(kept) < len(pieces):
-            part = reading.phrase(list(kept))
+        missing = [label for label, each in pieces.items() if not len(each.papers)]
+        unknown += missing
+        if len(missing) == len(pieces) and part.kind != "disease":
+            continue
+        if missing and part.kind == "phrase":
+            part = reading.phrase([word for word in pieces if word not in missing])
             pieces = _pieces(model, diseases, part)
-        if kept or part.kind == "disease":
-            together = matching.in_all(list(pieces.values()))
-            found[part] = together.where(together.places != 0) if len(pieces) > 1 else together
+        facets |= {label: each for label, each in pieces.items() if len(each.papers)}
+        together = matching.in_all(list(pieces.values()))
+        found[part] = together.where(together.places != 0) if len(pieces) > 1 else together
     return found, facets, unknown
 
 
