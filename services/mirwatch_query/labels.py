@@ -1,6 +1,7 @@
 """The diseases, processes, genes and words that set some papers apart from the rest."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 import numpy as np
 
@@ -10,11 +11,13 @@ from mirwatch.names.diseases import DiseaseVocabulary
 from mirwatch.snapshot.columns import Array
 from mirwatch.snapshot.model import Model
 from mirwatch.text import terms
-from mirwatch_query import subjects, words
+from mirwatch.word_forms import forms, words_of
+from mirwatch_query import matching, subjects, words
 from mirwatch_query.context import Context, best_first
+from mirwatch_query.reading import Part
 from mirwatch_query.subjects import SAME_SHARE, Subject
 
-WORDS_TRIED = 120  # the index suggests this many, and their papers are then counted
+WORDS_TRIED = 60  # the index suggests this many, and their papers are then counted
 FEW_PAPERS = 10  # a subject with more is not described by what a single paper says
 LEAST_LIFT = 2  # how many times commoner than in other papers a word must be
 FEWEST_IN_ALL = 4  # a rarer word is one group's coinage
@@ -24,15 +27,19 @@ PHRASES_HEEDED = 200  # the best ones, which a word must not repeat
 Numbers = tuple[float, int, int]  # a score, the subject's papers, and all papers
 
 
-def describe(context: Context, subject: Subject, vocabulary: Vocabulary) -> list[TermRow]:
-    """Best first, by the surprise (G²) of each label's number of papers."""
+def describe(
+    context: Context, subject: Subject, vocabulary: Vocabulary, query: Sequence[Part]
+) -> list[TermRow]:
+    """Best first, by the surprise (G²) of each label's number of papers. The query is no label."""
     rows = list(_diseases(context, subject)) if vocabulary in {"all", "disease"} else []
     if vocabulary != "disease":
         rows += (x for x in _concepts(context.model, subject) if vocabulary in {"all", x["kind"]})
     if vocabulary == "all":
         rows = _once(context.vocabularies.diseases, _ranked(rows))
         rows += _unsaid(_ranked(list(_words(context, subject))), rows[:PHRASES_HEEDED])
-    return _ranked(rows)
+    asked = {form for part in query for word in part.words for form in forms(word)}
+    asked.update(*(part.ids for part in query))
+    return _ranked([each for each in rows if each["id"] not in asked])
 
 
 def _ranked(rows: list[TermRow]) -> list[TermRow]:
@@ -58,8 +65,8 @@ def row(term: str, kind: TermKind, id_: str, score: float, papers: int, in_all: 
 def _diseases(context: Context, subject: Subject) -> Iterator[TermRow]:
     model, vocabulary = context.model, context.vocabularies.diseases
     table, tree = subjects.pairs(model), subjects.tree(model, vocabulary)
-    papers = tree.count(model.corpus, subject.affirming)
-    named = tree.count_by_name(model.corpus, subject.affirming) >= NAMED_SHARE * papers
+    papers = tree.count(model.corpus, subject.affirmed.papers)
+    named = tree.count_by_name(model.corpus, subject.affirmed.papers) >= NAMED_SHARE * papers
     wanted = tree.worth_naming(papers, named)
     for code, numbers in _scored(model, subject, papers, table.disease_papers, wanted):
         mesh_id = table.tally.rows.all[code]
@@ -74,14 +81,14 @@ def _concepts(model: Model, subject: Subject) -> Iterator[TermRow]:
 
 
 def _words(context: Context, subject: Subject) -> Iterator[TermRow]:
-    model = context.model
-    shared = subject.per_mirna()[model.corpus.mirnas.mirna.names.encode(model.lsi.mirnas.all)]
-    shares = shared / subjects.indexed_papers(model)
-    codes, scores = words.standing_out(model, shares**2)
-    tried = [model.lsi.terms[code] for code in codes[best_first(scores, WORDS_TRIED)].tolist()]
-    tried = [word for word in tried if _is_plain(context, word)]
-    everything = subjects.everything(model)
-    papers, in_all = words.papers_per_word(model, tried, subject.has, everything.has)
+    """Each is counted as `evidence` finds it, with its plural and its compounds."""
+    model, everything = context.model, subjects.everything(context.model)
+    tried = list(islice(_suggested(context, subject), WORDS_TRIED))
+    found = [matching.of_phrase(model, [word]).papers for word in tried]
+    papers, in_all = (
+        np.array([np.count_nonzero(some.has[each]) for each in found], int)
+        for some in (subject, everything)
+    )
     size, total = len(subject.papers), len(everything.papers)
     typical = papers * (total - size) >= LEAST_LIFT * (in_all - papers) * size
     wanted = typical & (papers > 1) & (in_all >= FEWEST_IN_ALL)
@@ -89,10 +96,23 @@ def _words(context: Context, subject: Subject) -> Iterator[TermRow]:
         yield row(tried[position], "word", tried[position], *numbers)
 
 
+def _suggested(context: Context, subject: Subject) -> Iterator[str]:
+    """The words that stand out in the documents of the miRNAs that the subject is mostly about."""
+    model = context.model
+    shared = subject.per_mirna()[model.corpus.mirnas.mirna.names.encode(model.lsi.mirnas.all)]
+    codes, scores = words.standing_out(model, (shared / subjects.indexed_papers(model)) ** 2)
+    seen: set[str] = set()
+    for code in codes[best_first(scores, 5 * WORDS_TRIED)].tolist():
+        if (word := model.lsi.terms[code]) not in seen and _is_plain(context, word):
+            seen |= forms(word)
+            yield word
+
+
 def _is_plain(context: Context, word: str) -> bool:
-    """A word that names a disease, gene or process is counted under that, with its synonyms."""
+    """One word, and no name: a disease, gene or process is counted as such, with its synonyms."""
     finders = (context.vocabularies.diseases.find, ConceptVocabulary.bundled().find)
-    return not any(find(part) for part in {word, *word.split("-")} for find in finders)
+    is_name = any(find(part) for part in {word, *word.split("-")} for find in finders)
+    return words_of(word) == (word,) and not is_name
 
 
 def _once(vocabulary: DiseaseVocabulary, rows: list[TermRow]) -> list[TermRow]:

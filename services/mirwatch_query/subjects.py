@@ -45,10 +45,9 @@ class Subject:
         return mask(self.corpus, self.papers)
 
     @cached_property
-    def affirming(self) -> Array:
+    def affirmed(self) -> Self:
         """The papers that may count for a disease, as they do more than deny a tie."""
-        mirnas = self.corpus.mirnas
-        return _distinct(mirnas.paper[self.links[~mirnas.negated[self.links]]])
+        return type(self)(self.corpus, self.links[~self.corpus.mirnas.negated[self.links]])
 
     @cached_property
     def per_concept(self) -> Array:

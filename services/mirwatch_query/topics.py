@@ -52,7 +52,7 @@ def of(context: Context) -> Topics:
 
 def papers_per_topic(context: Context, subject: Subject) -> Array:
     topics, tree = of(context), subjects.tree(context.model, context.vocabularies.diseases)
-    diseases = tree.count(subject.corpus, subject.affirming)
+    diseases = tree.count(subject.corpus, subject.affirmed.papers)
     return np.concatenate([diseases[topics.diseases], subject.per_concept[topics.processes]])
 
 
@@ -85,7 +85,7 @@ def _diseases(model: Model, everything: Subject, tree: Tree) -> tuple[Array, "cs
 
     table = subjects.pairs(model)
     tally, papers = table.tally, table.disease_papers
-    named = tree.count_by_name(model.corpus, everything.affirming) >= NAMED_SHARE * papers
+    named = tree.count_by_name(model.corpus, everything.affirmed.papers) >= NAMED_SHARE * papers
     codes = np.flatnonzero(tree.worth_naming(papers, named))
     parts = (tally.counts[:, PAPERS] * (tally.columns.codes > 0), tally.columns.codes, tally.starts)
     shared = csr_array(parts, shape=(len(tally.rows), len(tally.columns.names)))[codes]

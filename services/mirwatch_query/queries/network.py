@@ -1,4 +1,4 @@
-from functools import partial, reduce
+from functools import partial
 
 import numpy as np
 
@@ -27,9 +27,9 @@ def answer(context: Context, params: Network) -> Found[EdgeRow]:
     edges = zip(sources[best].tolist(), targets[best].tolist(), scores[best].tolist(), strict=True)
     row = partial(_row, context.model.corpus.papers.pmid)
     rows = [row(points[source], points[target], cosine) for source, target, cosine in edges]
-    shared = reduce(_both, (point.papers for point in points))
+    shared = nodes.shared_papers(points)
     details = {
-        "nodes": [Node(name=x.name, kind=x.kind, papers=len(x.papers)) for x in points],
+        "nodes": [Node(name=x.name, kind=x.kind, papers=len(x.subject.papers)) for x in points],
         "papers": len(shared),
         "pmids": _latest(context.model.corpus.papers.pmid, shared),
     }
@@ -37,7 +37,7 @@ def answer(context: Context, params: Network) -> Found[EdgeRow]:
 
 
 def _row(pmids: Array, source: Point, target: Point, cosine: float) -> EdgeRow:
-    shared = _both(source.papers, target.papers)
+    shared = nodes.shared_papers([source, target])
     return EdgeRow(
         source=source.name,
         target=target.name,
@@ -47,12 +47,6 @@ def _row(pmids: Array, source: Point, target: Point, cosine: float) -> EdgeRow:
         papers=len(shared),
         pmids=_latest(pmids, shared),
     )
-
-
-def _both(first: Array, second: Array) -> Array:
-    """What two ordered arrays share."""
-    few, many = sorted((first, second), key=len)
-    return np.compress(many.take(np.searchsorted(many, few), mode="clip") == few, few)
 
 
 def _latest(pmids: Array, papers: Array) -> list[int]:

@@ -18,7 +18,9 @@ def answer(context: Context, params: Space) -> Found[PointRow]:
     details = {"k": lsi.k, "kept": kept, "spectrum": lsi.spectrum.round(semantic.DIGITS).tolist()}
     if params.mirna or params.term:
         points = nodes.chosen(context, params.mirna, params.term)
-        rows = [_row(x.name, x.kind, x.vector[:AXES].tolist(), len(x.papers)) for x in points]
+        rows = [
+            _row(x.name, x.kind, x.vector[:AXES].tolist(), len(x.subject.papers)) for x in points
+        ]
         return Found(rows, details=details)
     listed = _mirnas if params.kind == "mirna" else _terms
     return Found(*listed(context.model, params.limit), details)

@@ -10,7 +10,7 @@ from mirwatch.api.base import Many, Params, Text, described, parameters
 class EnrichRow(TypedDict):
     term: str
     kind: Literal["disease", "process"]
-    id: str  # for `evidence`: a disease's `disease`, or a process's `concept`
+    id: str  # as the `term` of `evidence`, with the list's miRNAs, it lists the row's papers
     overlap: int  # listed miRNAs that are tied to the term
     expected: float  # the same for equally studied miRNAs of the background
     fold: float

@@ -13,7 +13,7 @@ class TermRow(TypedDict):
     term: str
     score: float
     kind: TermKind
-    id: str  # for `evidence`: a word's `term`, a disease's `disease`, and the others' `concept`
+    id: str  # as a further `term` of `evidence`, it lists the row's papers
     papers: int  # of the query's counted papers, those that have the term
     term_papers: int  # the same among all counted papers on miRNAs
 

@@ -1,0 +1,101 @@
+from itertools import combinations
+
+import networkx as nx
+import numpy as np
+import pytest
+from sklearn.cluster import KMeans, SpectralClustering
+from sklearn.metrics import adjusted_rand_score
+
+from mirwatch_query import graphs
+from tests.support.themes import GROUPS, THEMES, cosine, unit
+
+EVERY = [name for group in GROUPS.values() for name in group]
+
+
+def test_a_list_falls_into_its_themes_which_label_themselves(themed):
+    rows = themed.rows("clusters", mirna=EVERY)
+
+    by_members = {frozenset(row["mirnas"]): row for row in rows}
+    assert by_members.keys() == set(map(frozenset, GROUPS.values()))
+    for theme, (disease, process, _, words) in THEMES.items():
+        row = by_members[frozenset(GROUPS[theme])]
+        assert set(row["label"].lower().split("; ")) == {disease.lower(), process}
+        assert set(words.split()) <= set(row["terms"][:12])
+
+
+def test_cohesion_and_raw_terms_agree_with_a_dense_svd(themed, dense):
+    for row in themed.rows("clusters", mirna=EVERY, method="lsi"):
+        vectors = [dense.mirnas[name] for name in row["mirnas"]]
+        mean = np.mean([cosine(*pair) for pair in combinations(vectors, 2)])
+        scores = {term: cosine(each, sum(vectors)) for term, each in dense.terms.items()}
+        best = sorted(scores.values(), reverse=True)[:300]
+        assert row["cohesion"] == pytest.approx(mean, abs=1e-4)
+        assert [scores[term] for term in row["terms"]] == pytest.approx(best, abs=1e-3)
+
+
+def test_bad_names_are_noted_and_the_rest_clustered(themed):
+    answer = themed.ask("clusters", mirna=["GAPDH", "miR-21", "miR-122-5p", "hsa-mir-122"])
+
+    assert [(row["mirnas"], row["cohesion"]) for row in answer["rows"]] == [(["miR-122"], None)]
+    assert answer["details"]["left_out"] == ["GAPDH", "miR-21"]
+    assert len(answer["notes"]) == 2
+    assert themed.rows("clusters", mirna=["GAPDH"]) == []
+
+
+@pytest.mark.parametrize(("asked", "made"), [(1, 1), (3, 3), (50, len(EVERY))])
+def test_the_number_of_clusters_can_be_set(themed, asked, made):
+    assert len(themed.rows("clusters", mirna=EVERY, clusters=asked, terms=0)) == made
+
+
+def test_the_order_of_a_list_does_not_matter(themed):
+    assert themed.ask("clusters", mirna=EVERY) == themed.ask("clusters", mirna=EVERY[::-1])
+
+
+def test_spectral_clusters_agree_with_scikit_learn():
+    planted = nx.planted_partition_graph(6, 20, 0.5, 0.03, seed=1)
+    graph = nx.to_numpy_array(planted)
+    expected = SpectralClustering(6, affinity="precomputed", random_state=0).fit_predict(graph)
+
+    for fewest, most in ((6, 6), (2, 12)):
+        assert adjusted_rand_score(expected, graphs.spectral_clusters(graph, fewest, most, 0)) == 1
+
+
+def test_k_means_is_as_tight_as_scikit_learns():
+    points = np.array([unit(each) for each in np.random.default_rng(0).normal(size=(300, 5))])
+    cluster = graphs.k_means(points, 8, 0)
+
+    groups = [points[cluster == each] for each in range(8)]
+    inertia = sum(np.square(group - group.mean(axis=0)).sum() for group in groups)
+    assert inertia <= 1.02 * KMeans(8, n_init=10, random_state=0).fit(points).inertia_
+
+
+def test_the_real_graph_is_the_largest_component_of_the_top_percentile(to_2013):
+    lsi = to_2013.model.lsi
+    points = np.array([unit(row) for row in lsi.factors * lsi.spectrum[: lsi.k]])
+    pairs = list(combinations(lsi.mirnas.all, 2))
+    cosines = (points @ points.T)[np.triu_indices(len(points), 1)]
+    threshold = np.percentile(cosines, 99)
+    graph = nx.Graph(pair for pair, x in zip(pairs, cosines, strict=True) if x >= threshold)
+    component = graph.subgraph(max(nx.connected_components(graph), key=len))
+
+    answer = to_2013.ask("clusters")
+
+    rows, details = answer["rows"], answer["details"]
+    assert details["threshold"] == pytest.approx(threshold, abs=1e-5)
+    edges = {frozenset((edge["source"], edge["target"])) for edge in details["edges"]}
+    assert edges == set(map(frozenset, component.edges))
+    assert sorted(name for row in rows for name in row["mirnas"]) == sorted(component)
+    assert len(rows) == 25
+    assert len(rows[0]["terms"]) == 300
+
+
+def test_well_known_groups_of_real_mirnas_are_told_apart(to_2013):
+    groups = {
+        "epithelial-mesenchymal transition": {"miR-200a", "miR-200b", "miR-200c", "miR-141"},
+        "heart": {"miR-1", "miR-133a", "miR-208a", "miR-499a"},
+        "inflammation": {"miR-155", "miR-146a", "miR-146b", "miR-223"},
+    }
+    rows = to_2013.rows("clusters", mirna=sorted(set().union(*groups.values())))
+
+    for word, members in groups.items():
+        assert [word in x["label"].lower() for x in rows if set(x["mirnas"]) == members] == [True]
