@@ -106,16 +106,3 @@ def in_all(found: Sequence[Matches]) -> Matches:
 def needs_affirming(parts: Iterable[Part]) -> bool:
     """Whether a paper that only denies its miRNA's tie to disease is left out."""
     return any(part.kind == "disease" for part in parts)
-
-
-def papers_with_words(model: Model, words: Sequence[str]) -> tuple[Array, Array]:
-    """The papers that hold all the words, in order, and the sentences that hold them all."""
-
-    def both(first: tuple[Array, Array], second: tuple[Array, Array]) -> tuple[Array, Array]:
-        papers, i, j = np.intersect1d(first[0], second[0], assume_unique=True, return_indices=True)
-        return papers, first[1][i] & second[1][j]
-
-    found = [model.postings(word)[:2] for word in set(words)]
-    found.sort(key=lambda postings: len(postings[0]))
-    order = np.argsort(found[0][0])
-    return reduce(both, found[1:], (found[0][0][order], found[0][1][order]))

@@ -53,8 +53,8 @@ def test_a_sister_disease_makes_a_candidate_specific(shelf):
     row = shelf.rows("candidates", disease="hepatitis C", order="specificity")[0]
     assert row["mirna"] == "miR-192"
     assert row["specificity"] > 0
-    assert "Hepatitis, Viral, Human" in row["via"]
-    assert "Hepatitis, Viral, Human" in row["reason"]
+    assert "miR-192" in shelf.column("associations", "mirna", disease=row["via"][0])
+    assert row["via"][0] in row["reason"]
 
 
 def test_popularity_is_the_number_of_papers_and_says_so(shelf):

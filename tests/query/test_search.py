@@ -183,3 +183,19 @@ def test_rankings_do_not_depend_on_the_order_in_which_papers_came(invented, libr
     questions = [("search", {"q": q}) for q in TEXTS] + [("candidates", {"disease": "asthma"})]
     for query, params in questions:
         assert library.rows(query, **params) == at_once.rows(query, **params)
+
+
+@pytest.mark.parametrize(
+    "papers",
+    [
+        [paper(1, "Serum microRNAs in asthma.")],
+        [paper(1, "miR-21 in serum.")],
+        [paper(1, "miR-21 in serum and asthma.", standing=Standing.RETRACTED)],
+    ],
+)
+def test_a_model_with_next_to_nothing_reports_no_link(library, papers):
+    library.add(*papers)
+    for method in ("best", "lsi"):
+        assert reported(library, "asthma", method=method) == {}
+        assert reported(library, "serum asthma", method=method) == {}
+    assert set(library.column("candidates", "mirna", disease="asthma")) <= {"miR-21"}

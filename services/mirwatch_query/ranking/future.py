@@ -53,9 +53,15 @@ def rank(context: Context, disease: lookup.Disease) -> Future:
     scores = general + PARENTS * np.log1p(papers.sum(axis=0))
     scores += TERMS * np.log(standing.prior(votes.sum(axis=0)) * len(scores))
     general += TERMS * np.log(standing.prior(standing.diseases) * len(scores))
-    # Any paper on a parent says more to a reader than a shared term does.
-    reasons = Reasons.of(parents + terms, np.vstack([papers, votes * telling[:, None]]))
-    return Future(scores, general, reasons)
+    shown = np.vstack([_only_most(papers), votes * telling[:, None]])
+    return Future(scores, general, Reasons.of(parents + terms, shown))
+
+
+def _only_most(papers: Array) -> Array:
+    """One parent is reason enough, and it comes before any term."""
+    is_most = papers == papers.max(axis=0, initial=0)
+    kept: Array = papers * (is_most & (is_most.cumsum(axis=0) == 1))
+    return kept
 
 
 @per_model

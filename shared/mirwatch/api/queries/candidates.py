@@ -34,7 +34,7 @@ class Candidates(Params[CandidateRow]):
     ] = "best"
     order: Order = "score"
     restart: Annotated[
-        float, Field(ge=0.01, lt=1, description="The walk's chance of restarting at each step.")
+        float, Field(ge=0.05, lt=1, description="The walk's chance of restarting at each step.")
     ] = 0.9
     level: Annotated[Level, described("How finely miRNAs are told apart.")] = "mirna"
     panel: Annotated[Panel, described("`nci20` is miCancerna's 20 cancers.")] = "all"
