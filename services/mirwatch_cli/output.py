@@ -26,15 +26,28 @@ def show(answer: "Answer[Any]", format_: str, columns: Sequence[str] = ()) -> No
     if format_ == "json":
         print_json(answer)
         return
+    print_rows(answer["rows"], format_, columns)
+    print_notes(answer)
+
+
+def print_notes(answer: "Answer[Any]") -> None:
     rows = answer["rows"]
-    if format_ == "table":
-        print_table(rows, columns)
-    else:
-        sys.stdout.write(tables.delimited(rows, "," if format_ == "csv" else "\t"))
     for note in answer["notes"]:
-        click.echo(note, err=True)
+        click.echo(_cell(note), err=True)
     if len(rows) < answer["total"]:
         click.echo(f"The first {len(rows)} of {answer['total']:,}; --limit 0 gives all.", err=True)
+
+
+def print_rows(
+    rows: Sequence[Mapping[str, Any]], format_: str, columns: Sequence[str] = ()
+) -> None:
+    """Only a table for the terminal is narrowed to `columns`."""
+    if format_ == "json":
+        print_json(rows)
+    elif format_ == "table":
+        print_table(rows, columns)
+    else:
+        sys.stdout.write(tables.delimited(rows, tables.DELIMITERS[format_]))
 
 
 def print_json(value: object) -> None:

@@ -1,11 +1,9 @@
 import sys
-from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from mirwatch import tables
 from mirwatch.errors import BadInputError, NotFoundError, UnavailableError
 from mirwatch_cli import output
 
@@ -32,15 +30,6 @@ def _runtime() -> "Runtime":
     if remote():
         raise BadInputError("`mirwatch vocab` needs the server's database: unset MIRWATCH_URL.")
     return local("cli")
-
-
-def _print(rows: Sequence[Mapping[str, object]], format_: str) -> None:
-    if format_ == "json":
-        output.print_json(rows)
-    elif format_ == "table":
-        output.print_table(rows)
-    else:
-        sys.stdout.write(tables.delimited(rows, "," if format_ == "csv" else "\t"))
 
 
 def _retag(runtime: "Runtime") -> None:
@@ -121,7 +110,7 @@ def report(format_: str) -> None:
     model = _runtime().archive.current()
     if not (rows := compare(model.corpus) if model else []):
         raise NotFoundError("The model has no curated links: run `mirwatch vocab links` first.")
-    _print(rows, format_)
+    output.print_rows(rows, format_)
 
 
 @command.command()
@@ -130,4 +119,4 @@ def status(format_: str) -> None:
     """Say which vocabularies and curated links are in force."""
     from mirwatch_ingest.vocab.status import parts
 
-    _print(parts(_runtime().db), format_)
+    output.print_rows(parts(_runtime().db), format_)
