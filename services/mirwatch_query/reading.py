@@ -18,6 +18,7 @@ LONGEST_NAME = 8  # words, within a longer text
 
 _QUOTED = re.compile(r'["“”]([^"“”]*)["“”]')
 _BREAK = re.compile(r"[,;:?!()+&\n]|\.(?!\S)|\b(?:AND|OR)\b")
+_ACCESSION = re.compile(r"\bMI(?:MAT)?\d{7}\b")
 _GROUP_WORD = re.compile(r"\A[\s-]*(?:famil(?:y|ies)|clusters?)\b", re.IGNORECASE)
 
 
@@ -68,6 +69,12 @@ def within_limit(parts: Iterable[Part]) -> list[Part]:
 def _without_mirnas(context: Context, text: str) -> tuple[str, list[str]]:
     """A number that is no miRNA by itself, as in "let-7", stands for its family too."""
     vocabulary = context.vocabularies.mirnas
+
+    def name_of(accession: re.Match[str]) -> str:
+        levels = vocabulary.resolve(accession[0]).levels
+        return levels.mirna if levels else accession[0]
+
+    text = _ACCESSION.sub(name_of, text)
     rest, names, end = [], set(), 0
     for mention in find_mirnas(text, vocabulary):
         rest.append(text[end : mention.start])

@@ -53,6 +53,7 @@ def reported(library, q, **params):
         ("PTEN in glioma", {"miR-21": 1}),
         ("all exosomes", {"miR-205": 1, "miR-155": 1}),
         ("hsa-mir-21 melanoma", {"miR-21": 1, "let-7a": 1}),
+        ("MIMAT0000076 asthma", {"miR-21": 1}),
         ("the let-7 family", {"miR-21": 1, "let-7a": 1}),
     ],
 )
