@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache, partial, wraps
-from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
-from weakref import proxy
+from functools import cached_property, lru_cache, wraps
+from typing import Any, Concatenate, ParamSpec, TypeVar
+from weakref import ref
 
 import numpy as np
 
@@ -105,12 +105,6 @@ class Segment:
     counts: Array
 
 
-class Postings(NamedTuple):
-    papers: Array  # rows of the corpus, each once, in no set order
-    places: Array
-    counts: Array
-
-
 @dataclass(frozen=True, eq=False)
 class Contents:
     corpus: Corpus
@@ -134,17 +128,6 @@ class Model:
     def lsi(self) -> Lsi:
         return self.contents.lsi
 
-    def postings(self, term: str) -> Postings:
-        """The papers that hold a term, counted or not."""
-        found = [(np.empty(0, np.int32), np.empty(0, np.uint32), np.empty(0, np.uint8))]
-        for segment, rows in zip(self.segments, self.contents.segment_rows, strict=True):
-            if (code := segment.terms.find(term)) is not None:
-                span = slice(*segment.starts[code : code + 2])
-                papers = rows[segment.papers[span]]
-                live = papers >= 0
-                found.append((papers[live], segment.places[span][live], segment.counts[span][live]))
-        return Postings(*map(np.concatenate, zip(*found, strict=True)))
-
 
 def per_model(function: Callable[Concatenate[Model, P], T]) -> Callable[Concatenate[Model, P], T]:
     """Remember a function's last few results for as long as its model is in use."""
@@ -152,8 +135,9 @@ def per_model(function: Callable[Concatenate[Model, P], T]) -> Callable[Concaten
     @wraps(function)
     def remembered(model: Model, /, *args: P.args, **kwargs: P.kwargs) -> T:
         if function not in model.memos:
-            # The proxy lets a replaced model, and its mapped files, go without waiting for gc.
-            model.memos[function] = lru_cache(maxsize=8)(partial(function, proxy(model)))
+            # Held weakly, so that a replaced model and its mapped files go without waiting for gc.
+            owner: Callable[[], Any] = ref(model)
+            model.memos[function] = lru_cache(maxsize=8)(lambda *a, **k: function(owner(), *a, **k))
         result: T = model.memos[function](*args, **kwargs)
         return result
 
