@@ -14,6 +14,22 @@ for name in [name for name in os.environ if name.startswith(("MIRWATCH_", "NCBI_
     if not name.startswith("MIRWATCH_TEST_"):
         del os.environ[name]
 
+DATABASES = ("sqlite", "postgresql")
+# The tests, by the start of their id, whose `db` or `library` is of each kind in turn.
+ON_BOTH_DATABASES = (
+    "tests/store/",
+    "tests/tagging/test_backlog.py",
+    "tests/ingest/test_client.py::test_clients_that_share_a_database",
+    "tests/ingest/test_client.py::test_slots",
+    "tests/modeling/test_history.py::test_deleting",
+)
+
+
+def pytest_generate_tests(metafunc):
+    on_both = metafunc.definition.nodeid.startswith(ON_BOTH_DATABASES)
+    if on_both and "database_kind" in metafunc.fixturenames:
+        metafunc.parametrize("database_kind", DATABASES)
+
 
 @pytest.fixture(scope="session")
 def data():
@@ -22,14 +38,6 @@ def data():
     if not folder:
         pytest.skip("MIRWATCH_TEST_DATA does not name the folder of real data")
     return Path(folder).resolve()
-
-
-@pytest.fixture
-def db(tmp_path):
-    database = Database(f"sqlite:///{tmp_path}/mirwatch.db")
-    database.prepare()
-    yield database
-    database.close()
 
 
 @pytest.fixture(scope="session")
@@ -44,10 +52,24 @@ def postgres():
 @pytest.fixture
 def postgres_url(postgres):
     """An empty database."""
-    return postgres.create_database()
+    url = postgres.create_database()
+    yield url
+    postgres.execute(f"DROP DATABASE {url.rpartition('/')[2]} WITH (FORCE)")
 
 
-@pytest.fixture(params=["sqlite", "postgresql"])
+@pytest.fixture
+def database_kind():
+    """SQLite, unless the test is parametrized by this name or is among ON_BOTH_DATABASES."""
+    return "sqlite"
+
+
+@pytest.fixture
+def configured_url(request, database_kind):
+    """MIRWATCH_DATABASE_URL for an empty database of that kind: empty for SQLite."""
+    return request.getfixturevalue("postgres_url") if database_kind == "postgresql" else ""
+
+
+@pytest.fixture(params=DATABASES)
 def database_url(request, tmp_path):
     """An empty database of each kind in turn."""
     if request.param == "sqlite":
@@ -56,20 +78,19 @@ def database_url(request, tmp_path):
 
 
 @pytest.fixture
-def either_db(database_url):
-    """Like `db`, on each kind of database in turn."""
-    database = Database(database_url)
+def db(tmp_path, configured_url):
+    database = Database(configured_url or f"sqlite:///{tmp_path}/mirwatch.db")
     database.prepare()
     yield database
     database.close()
 
 
 @pytest.fixture
-def library(tmp_path):
+def library(tmp_path, configured_url):
     """An empty mirwatch."""
     from tests.support.library import Library
 
-    with Library(tmp_path / "home") as library:
+    with Library(tmp_path / "home", database_url=configured_url or None) as library:
         yield library
 
 

@@ -35,10 +35,18 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except MirwatchError as error:
             raise click.ClickException(str(error)) from None
-        except BrokenPipeError:
+        except (BrokenPipeError, click.ClickException, click.Abort, click.exceptions.Exit):
             raise
         except OSError as error:
             raise click.ClickException(str(error)) from None
+        except Exception as error:
+            from sqlalchemy.exc import OperationalError
+
+            from mirwatch.store.database import cause_of
+
+            if isinstance(error, OperationalError):
+                raise click.ClickException(f"The database failed: {cause_of(error)}") from None
+            raise
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -3,7 +3,8 @@
 import os
 from typing import TYPE_CHECKING
 
-from mirwatch.settings import load_settings
+from mirwatch.errors import BadInputError
+from mirwatch.settings import Settings, load_settings
 
 if TYPE_CHECKING:
     from mirwatch.client import Client
@@ -17,6 +18,17 @@ def remote() -> "Client | None":
     from mirwatch.client import Client
 
     return Client(settings.url)
+
+
+def here(command: str) -> Settings:
+    """For a command that opens the database itself, and must not be taken to reach a server."""
+    settings = load_settings()
+    if settings.url:
+        raise BadInputError(
+            f"`mirwatch {command}` works on the database, not through a server. "
+            "Run it on the server, with MIRWATCH_URL unset."
+        )
+    return settings
 
 
 def local(service: str | None = None) -> "Runtime":

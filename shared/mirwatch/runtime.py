@@ -3,7 +3,10 @@
 from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
+from filelock import FileLock
+
 from mirwatch.settings import Settings, load_settings
+from mirwatch.store import state
 from mirwatch.store.database import Database
 
 if TYPE_CHECKING:
@@ -16,11 +19,10 @@ class Runtime:
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        url = settings.database_url
-        self.db = Database(
-            url.get_secret_value() if url else f"sqlite:///{settings.folder() / 'mirwatch.db'}"
-        )
+        self.db = database_of(settings)
         self.db.prepare()
+        if not (self.db.file or settings.token):
+            _share_token(self.db, settings)
 
     @cached_property
     def archive(self) -> "Archive":
@@ -36,6 +38,28 @@ class Runtime:
         from mirwatch.broker import Broker
 
         return Broker(self.settings)
+
+
+def database_of(settings: Settings) -> Database:
+    """As it stands: neither created nor migrated."""
+    url = settings.database_url
+    return Database(
+        url.get_secret_value() if url else f"sqlite:///{settings.folder() / 'mirwatch.db'}"
+    )
+
+
+def _share_token(db: Database, settings: Settings) -> None:
+    """Machines that share a database take the token that the first of them generated."""
+    own = settings.access_token()
+    with db.read() as connection:
+        shared = state.get(connection, "token", str)
+    if shared is None:
+        with db.write() as connection:
+            shared = state.get(connection, "token", str) or own
+            state.put(connection, "token", shared)
+    if shared != own:
+        with FileLock(settings.folder("run") / "token.lock"):
+            (settings.folder() / "token").write_text(shared)
 
 
 @cache

@@ -31,28 +31,29 @@ def answers(library):
     return [(each["model"]["papers"], each["rows"], each["notes"]) for each in found]
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_any_history_ends_in_the_answers_of_a_clean_build(tmp_path, monkeypatch, seed):
+@pytest.mark.parametrize("database_kind", ["sqlite", "postgresql"])
+@pytest.mark.parametrize("seed", range(3))
+def test_any_history_ends_in_the_answers_of_a_clean_build(library, tmp_path, monkeypatch, seed):
     monkeypatch.setattr(segments, "SEGMENT_PAPERS", 25)
     rng = random.Random(seed)
     final, unused, limits = {}, iter(range(1, 10_000)), set()
     days = (date(2020, 1, 1) + timedelta(n) for n in count())
-    with Library(tmp_path / "lived") as lived, Library(tmp_path / "clean") as clean:
+    with Library(tmp_path / "clean") as clean:
         for breadth in (2, 15, 15, 1, 1, 1, 9):
             for _ in range(rng.randint(1, 3)):  # several changes may pile up before a refresh
                 day = str(next(days))
                 revised = rng.sample(sorted(final), len(final) // 2)
                 pmids = [*revised, *(next(unused) for _ in range(rng.randint(1, 12)))]
                 batch = [invent(rng, pmid, breadth=breadth, revised=day) for pmid in pmids]
-                papers.save(lived.db, batch, papers.Arrival.POLL)
+                papers.save(library.db, batch, papers.Arrival.POLL)
                 final |= {each.pmid: each for each in batch}
                 deleted = rng.sample(sorted(final), len(final) // 6)
-                papers.delete(lived.db, deleted)
+                papers.delete(library.db, deleted)
                 final = {pmid: each for pmid, each in final.items() if pmid not in deleted}
-            limits.add(lived.catch_up().model.lsi.outlier_limit)
+            limits.add(library.catch_up().model.lsi.outlier_limit)
 
         assert len(limits) > 1, "the history should move the outlier limit"
-        assert answers(lived) == answers(clean.add(*final.values()))
+        assert answers(library) == answers(clean.add(*final.values()))
 
 
 @pytest.mark.parametrize(

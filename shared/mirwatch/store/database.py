@@ -5,19 +5,23 @@ out deadlocks, and makes ids commit in order, so "every change after my cursor" 
 """
 
 import fcntl
+import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from importlib import import_module
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import msgspec
 from isal import isal_zlib
-from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, inspect, make_url
-from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.exc import ArgumentError
+from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, make_url
+from sqlalchemy.exc import ArgumentError, DBAPIError
 
-from mirwatch.errors import BadInputError
-from mirwatch.store.schema import metadata
+from mirwatch.errors import BadInputError, UnavailableError
+from mirwatch.store import migrations
+
+if TYPE_CHECKING:
+    from sqlalchemy.dialects import postgresql, sqlite
 
 T = TypeVar("T")
 
@@ -29,6 +33,7 @@ class Database:
     def __init__(self, url: str) -> None:
         parsed = _parse(url)
         self.file = Path(parsed.database or "") if parsed.drivername == "sqlite" else None
+        self.name = str(self.file or _without_secrets(parsed))
         self.engine = _sqlite_engine(parsed) if self.file else _postgresql_engine(parsed)
 
     @contextmanager
@@ -50,15 +55,53 @@ class Database:
         else:
             with self.engine.begin() as connection:
                 # A writer that is paused must not hold up the others for long.
-                connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = '20s'")
-                connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({WRITE_LOCK})")
+                connection.exec_driver_sql(
+                    "SELECT set_config('idle_in_transaction_session_timeout', '20s', true), "
+                    f"pg_advisory_xact_lock({WRITE_LOCK})"
+                )
                 yield connection
 
+    @contextmanager
+    def long_write(self) -> Iterator[Connection]:
+        """A write that may take its time between statements: a migration or a restore."""
+        with self.write() as connection:
+            if not self.file:
+                connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = 0")
+            yield connection
+
+    @contextmanager
+    def explaining(self) -> Iterator[None]:
+        """Turn a failure of the database into one line for users."""
+        try:
+            yield
+        except DBAPIError as error:
+            raise UnavailableError(f"The database {self.name} failed: {cause_of(error)}") from None
+
+    def revision(self) -> str | None:
+        """Of the schema; None if there is none yet. Asking creates nothing."""
+        if self.file and not self.file.exists():
+            return None
+        with self.explaining(), self.read() as connection:
+            return migrations.revision(connection)
+
     def prepare(self) -> None:
-        """Create the tables that are missing."""
-        if set(metadata.tables) - set(inspect(self.engine).get_table_names()):
-            with self.write() as connection:
-                metadata.create_all(connection)
+        """Create the tables, or migrate older ones. Any number of processes may do so at once."""
+        if self.revision() != migrations.REVISIONS[-1]:
+            with self.explaining(), self.long_write() as connection:
+                migrations.make_current(connection)
+
+    def is_in_use(self) -> bool:
+        """Whether another mirwatch has the database open."""
+        self.close()
+        if self.file:
+            return self.file.exists() and _is_open(self.file)
+        with self.read() as connection:
+            others = connection.exec_driver_sql(
+                "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() "
+                "AND application_name = current_setting('application_name') "
+                "AND pid <> pg_backend_pid()"
+            )
+            return others.first() is not None
 
     def close(self) -> None:
         self.engine.dispose()
@@ -70,16 +113,27 @@ def _parse(url: str) -> URL:
     except (ArgumentError, ValueError):
         raise BadInputError("MIRWATCH_DATABASE_URL is not a database URL.") from None
     if parsed.get_backend_name() in {"postgres", "postgresql"}:
+        if "@" in f"{parsed.host}{parsed.database}":  # the rest of a password, not to be shown
+            raise BadInputError("In MIRWATCH_DATABASE_URL, write a password's @ as %40.")
         return parsed.set(drivername="postgresql+psycopg")
     if parsed.drivername == "sqlite" and parsed.database:
         return parsed
     raise BadInputError("MIRWATCH_DATABASE_URL must be postgresql://... or sqlite:///FILE.")
 
 
+def _without_secrets(url: URL) -> URL:
+    return URL.create("postgresql", url.username, None, url.host, url.port, url.database)
+
+
+def cause_of(error: DBAPIError) -> str:
+    """The driver's own words, which hold neither the password nor the statement's values."""
+    return str(error.orig).partition("\n")[0].rpartition("FATAL:")[2].strip()
+
+
 def _postgresql_engine(url: URL) -> Engine:
-    return create_engine(
-        url, pool_pre_ping=True, hide_parameters=True, connect_args={"connect_timeout": 10}
-    )
+    from mirwatch.store.postgresql import engine
+
+    return engine(url)
 
 
 def _sqlite_engine(url: URL) -> Engine:
@@ -99,6 +153,16 @@ def _sqlite_engine(url: URL) -> Engine:
     return engine
 
 
+def _is_open(file: Path) -> bool:
+    """With a write-ahead log, even an idle connection keeps an exclusive one out."""
+    with closing(sqlite3.connect(file, timeout=0)) as connection:
+        try:
+            connection.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; ROLLBACK")
+        except sqlite3.DatabaseError as error:
+            return error.sqlite_errorcode == sqlite3.SQLITE_BUSY
+    return False
+
+
 @contextmanager
 def _locked(path: Path) -> Iterator[None]:
     """Waits in the kernel, where a polling lock would let a busy writer starve the rest."""
@@ -107,9 +171,11 @@ def _locked(path: Path) -> Iterator[None]:
         yield
 
 
-def insert(connection: Connection, table: Table) -> postgresql.Insert | sqlite.Insert:
+def insert(connection: Connection, table: Table) -> "postgresql.Insert | sqlite.Insert":
     """An INSERT that has the `on_conflict_*` methods."""
-    return sqlite.insert(table) if connection.dialect.name == "sqlite" else postgresql.insert(table)
+    dialect = import_module(f"sqlalchemy.dialects.{connection.dialect.name}")
+    statement: postgresql.Insert | sqlite.Insert = dialect.insert(table)
+    return statement
 
 
 def upsert(connection: Connection, table: Table, rows: Sequence[Mapping[str, Any]]) -> None:
