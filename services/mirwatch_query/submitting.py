@@ -13,13 +13,15 @@ from mirwatch.api.routes import JobReport, Problem, timestamp
 from mirwatch.errors import NotFoundError
 from mirwatch.messages import UPLOADS, ImportOrder, Task
 from mirwatch.runtime import Runtime
-from mirwatch.store import blobs
+from mirwatch.store import backlog, blobs
 from mirwatch.store import jobs as stored_jobs
 from mirwatch.store.jobs import Job
 
 
 def submit_query(runtime: Runtime, params: Params[Any]) -> Job:
-    task = Task.HEAVY_JOBS if params.heavy or not params.limit else Task.QUICK_JOBS
+    """A job is heavy if its query is, if it is for every row, or if it may wait for a model."""
+    is_heavy = params.heavy or not params.limit or params.as_of
+    task = Task.HEAVY_JOBS if is_heavy else Task.QUICK_JOBS
     return jobs.submit(runtime, task, catalog.name_of(params), params)
 
 
@@ -28,6 +30,14 @@ def submit_upload(runtime: Runtime, name: str, content: IO[bytes]) -> Job:
     order = ImportOrder(name, blob=UPLOADS + secrets.token_hex(8))
     blobs.put(runtime.db, order.blob, content)
     return jobs.submit(runtime, Task.IMPORT, "import", order)
+
+
+def retry_set_aside(runtime: Runtime) -> int:
+    """Queue the papers that tagging gave up on. Returns how many they are."""
+    with runtime.db.write() as connection:
+        papers = backlog.retry_set_aside(connection)
+    runtime.broker.wake(Task.TAG)
+    return papers
 
 
 def find(runtime: Runtime, job_id: str) -> Job:

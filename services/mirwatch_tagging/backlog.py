@@ -4,12 +4,14 @@ import structlog
 from msgspec import Struct
 from sqlalchemy import Connection
 
-from mirwatch import metrics
+from mirwatch import metrics, watchdog
 from mirwatch.runtime import Runtime
 from mirwatch.store import backlog, changes, curated, papers, state, vocab
 from mirwatch.store.database import Database, pack
 from mirwatch_tagging import tagger
 from mirwatch_tagging.species import check_species
+
+PAPER_SECONDS = 60  # past this the tagger is stuck, and the paper counts as having crashed it
 
 log = structlog.get_logger()
 
@@ -34,6 +36,7 @@ def tag_batch(runtime: Runtime) -> bool:
         waiting = backlog.has_claimable(connection)
     if not (claim := backlog.claim(db) if waiting else None):
         return False
+    structlog.contextvars.bind_contextvars(batch=claim.token)
     with db.read() as connection:
         batch = papers.load(connection, claim.pmids)
         links = curated.of_papers(connection, claim.pmids)
@@ -41,10 +44,12 @@ def tag_batch(runtime: Runtime) -> bool:
     bodies, failures = {}, {}
     for pmid, paper in batch.items():
         try:
-            bodies[pmid] = pack(tagger.tag_paper(paper, vocabularies, species, links.get(pmid, {})))
+            with watchdog.limit(PAPER_SECONDS, f"tagging PMID {pmid}"):
+                tags = tagger.tag_paper(paper, vocabularies, species, links.get(pmid, {}))
+            bodies[pmid] = pack(tags)
         except Exception as error:  # one paper must not hold up its batch
-            log.exception("paper could not be tagged", pmid=pmid, batch=claim.token)
-            failures[pmid] = f"{type(error).__name__}: {error}"
+            log.exception("paper could not be tagged", pmid=pmid)
+            failures[pmid] = repr(error)[:300]
 
     with db.write() as connection:
         if _in_force(connection) != edition:
@@ -53,7 +58,7 @@ def tag_batch(runtime: Runtime) -> bool:
             backlog.release(connection, claim, pmid, failure)
         changed = changes.record(connection, bodies, backlog.finish(connection, claim))
     metrics.PAPERS_TAGGED.inc(len(bodies))
-    log.debug("batch tagged", batch=claim.token, papers=len(bodies), changed=changed)
+    log.info("batch tagged", papers=len(bodies), changed=changed)
     return True
 
 

@@ -1,22 +1,24 @@
 """Celery, over Redis or, where there is none, over files in the data folder."""
 
-import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from json import JSONDecodeError
 from pathlib import Path
 from queue import Empty
 from typing import Any
+from urllib.parse import urlsplit
 
 import structlog
 from celery import Celery
-from kombu.exceptions import ChannelError, OperationalError
+from kombu.exceptions import ChannelError
 from kombu.transport import filesystem
-from redis import RedisError
 
+from mirwatch import logs
+from mirwatch.errors import BadInputError
 from mirwatch.messages import Task
 from mirwatch.settings import Settings
 
 EMBEDDED = "filesystem://"
-RETRY_SECONDS = 2  # after the broker fails, senders skip it for this long
 
 log = structlog.get_logger()
 
@@ -28,9 +30,21 @@ def broker_file(settings: Settings) -> Path:
 
 def broker_url(settings: Settings) -> str:
     if settings.redis_url:
-        return settings.redis_url.get_secret_value()
+        return _checked(settings.redis_url.get_secret_value())
     file = broker_file(settings)
     return file.read_text() if file.exists() else EMBEDDED
+
+
+def _checked(url: str) -> str:
+    """A password that is not escaped would be taken for a host or a port, and shown as one."""
+    with suppress(ValueError):
+        parts = urlsplit(url)
+        if parts.scheme and parts.port != 0 and "@" not in f"{parts.path}{parts.fragment}":
+            return url
+    raise BadInputError(
+        "MIRWATCH_REDIS_URL must be redis://:PASSWORD@HOST:PORT, with any / ? # of the password "
+        "written as %2F %3F %23."
+    )
 
 
 def _transport_options(settings: Settings, url: str) -> dict[str, Any]:
@@ -73,18 +87,27 @@ class Broker:
             task_publish_retry=False,
             worker_enable_remote_control=False,
         )
-        self._failed_at = float("-inf")
+        self._sender = ThreadPoolExecutor(1, "wake")
+        self._unsent: set[Task] = set()
 
-    def wake(self, task: Task, *, unless_waiting: bool = False) -> None:
-        """Call after committing. With the broker away this does nothing, and the work waits."""
-        if time.monotonic() - self._failed_at < RETRY_SECONDS:
+    def wake(self, task: Task) -> None:
+        """Call after committing. It returns at once; with the broker away, the work waits."""
+        if task not in self._unsent:
+            self._unsent.add(task)
+            self._sender.submit(self._send, task)
+
+    def _send(self, task: Task) -> None:
+        """One waiting message is as good as many, so queues stay short whatever happens."""
+        if task not in self._unsent:
             return
+        self._unsent.discard(task)
         try:
-            if not (unless_waiting and self._waiting(task)):
+            if not self._waiting(task):
                 self.app.send_task(task.value, queue=task.value)
-        except (OperationalError, ChannelError, RedisError, OSError) as error:
-            self._failed_at = time.monotonic()
-            log.warning("the broker cannot be reached", cause=type(error).__name__)
+        except Exception as error:  # Celery, kombu and redis each have their own
+            self._unsent.clear()
+            if logs.is_news("the broker cannot be reached"):
+                log.warning("the broker cannot be reached", cause=str(error))
 
     def _waiting(self, task: Task) -> bool:
         with self.app.pool.acquire(block=True) as connection:

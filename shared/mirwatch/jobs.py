@@ -4,16 +4,20 @@ import time
 from collections.abc import Callable
 
 import structlog
-from sqlalchemy.exc import OperationalError
+from sqlalchemy import Connection
 
+from mirwatch import metrics, watchdog
 from mirwatch.errors import MirwatchError
 from mirwatch.messages import Task
 from mirwatch.runtime import Runtime
 from mirwatch.store import jobs
+from mirwatch.store.database import Database
 from mirwatch.store.jobs import Job, Progress
-from mirwatch.store.leases import heartbeat
+from mirwatch.store.leases import LeaseLostError, heartbeat
+from mirwatch.store.outages import is_outage
 
 PROGRESS_SECONDS = 0.25
+GRACE_SECONDS = 15  # past its limit, after which a job that will not stop takes its worker down
 
 log = structlog.get_logger()
 
@@ -33,45 +37,66 @@ def submit(runtime: Runtime, task: Task, query: str, params: object) -> Job:
     return job
 
 
-def run_next(runtime: Runtime, task: Task, work: Callable[[Job, Progress], object]) -> bool:
-    """Run the oldest job in a task's queue, if there is one."""
+def run_next(
+    runtime: Runtime,
+    task: Task,
+    work: Callable[[Job, Progress], object],
+    seconds: float | None = None,
+) -> bool:
+    """Run the oldest job in a task's queue, if there is one, within `seconds` or the setting."""
     db = runtime.db
     with db.read() as connection:
         waiting = task.value in jobs.queues_with_work(connection)
     if not (job := jobs.claim(db, task.value) if waiting else None):
         return False
+    # The whole id would let a reader of the log fetch the result.
+    structlog.contextvars.bind_contextvars(job=job.id[:6], query=job.query)
     try:
-        with heartbeat(db, lambda connection: jobs.renew(connection, job)):
-            result = work(job, _reporter(runtime, job))
+        _Attempt(db, job, seconds or runtime.settings.job_seconds).run(work)
     except _WithdrawnError:
-        return True
-    except OperationalError:  # the database is away: the claim lapses and the job runs again
-        raise
+        pass
     except Exception as error:
+        if is_outage(error) or isinstance(error, LeaseLostError):
+            raise  # the claim lapses and the job runs again
         if not isinstance(error, MirwatchError):
-            log.exception("job failed", query=job.query)
+            metrics.JOBS_FAILED.inc()
+            log.exception("job failed")
             error = MirwatchError("The job failed. The worker's log has the cause.")
         with db.write() as connection:
             jobs.fail(connection, job, error.code, str(error))
-    else:
-        with db.write() as connection:
-            jobs.finish(connection, job, result)
     return True
 
 
-def _reporter(runtime: Runtime, job: Job) -> Progress:
-    started = reported = time.monotonic()
-    limit = runtime.settings.job_seconds
+class _Attempt:
+    def __init__(self, db: Database, job: Job, seconds: float) -> None:
+        self._db, self._job, self._seconds = db, job, seconds
+        self._started = self._reported = time.monotonic()
 
-    def report(share: float) -> None:
-        nonlocal reported
-        now = time.monotonic()
-        if now - started > limit:
-            raise JobTimeoutError(f"The job ran past its limit of {limit:g} seconds.")
-        if now - reported > PROGRESS_SECONDS:
-            reported = now
-            with runtime.db.write() as connection:
-                if not jobs.renew(connection, job, progress=share):
+    def run(self, work: Callable[[Job, Progress], object]) -> None:
+        limit = watchdog.limit(self._seconds + GRACE_SECONDS, f"a job of {self._job.query}")
+        with limit, heartbeat(self._db, self._keep_up):
+            result = work(self._job, self._report)
+        self._check_time()
+        with self._db.write() as connection:
+            jobs.finish(connection, self._job, result)
+
+    def _check_time(self) -> None:
+        if time.monotonic() - self._started > self._seconds:
+            raise JobTimeoutError(f"The job ran past its limit of {self._seconds:g} seconds.")
+
+    def _keep_up(self, connection: Connection) -> None:
+        """The heartbeat, which also ends a job that is too busy to look at the clock."""
+        try:
+            self._check_time()
+        except JobTimeoutError as error:
+            jobs.fail(connection, self._job, error.code, str(error))
+        else:
+            jobs.renew(connection, self._job)
+
+    def _report(self, share: float) -> None:
+        self._check_time()
+        if time.monotonic() - self._reported > PROGRESS_SECONDS:
+            self._reported = time.monotonic()
+            with self._db.write() as connection:
+                if not jobs.renew(connection, self._job, progress=share):
                     raise _WithdrawnError
-
-    return report

@@ -10,9 +10,13 @@ import structlog
 from celery import signals
 from celery.exceptions import SecurityWarning
 
-from mirwatch import metrics
+from mirwatch import logs, metrics, watchdog
+from mirwatch.errors import MirwatchError
 from mirwatch.messages import Task
 from mirwatch.runtime import Runtime
+from mirwatch.store import outages
+
+LONGEST_REST_SECONDS = 20
 
 log = structlog.get_logger()
 _stopping = threading.Event()
@@ -25,47 +29,69 @@ class Duty:
     wakes: tuple[Task, ...] = ()  # after each piece; its own task calls in other workers
 
 
-def _shift(duty: Duty, runtime: Runtime) -> Callable[[], None]:
-    """The task's body. A worker runs one copy of a duty at a time, so none crowds out another."""
-    busy, woken = threading.Lock(), threading.Event()
+class Shift:
+    """A worker runs one copy of a duty at a time, so that none crowds out another."""
 
-    def work() -> None:
-        woken.set()
-        while woken.is_set() and busy.acquire(blocking=False):
+    def __init__(self, duty: Duty, runtime: Runtime) -> None:
+        self._duty, self._runtime = duty, runtime
+        self._busy, self._woken = threading.Lock(), threading.Event()
+        self._rest, self._rested_at = 0.0, 0.0
+        # Both exist from now on, since an alert cannot see a series rise from nothing.
+        self._seconds = metrics.TASK_SECONDS.labels(duty.task.value)
+        self._failures = metrics.TASK_FAILURES.labels(duty.task.value)
+
+    def work(self) -> None:
+        self._woken.set()
+        while self._woken.is_set() and self._busy.acquire(blocking=False):
             try:
-                woken.clear()
-                while not _stopping.is_set() and _take_turn(duty, runtime):
-                    for task in duty.wakes:
-                        runtime.broker.wake(task, unless_waiting=True)
+                self._woken.clear()
+                while self._is_ready() and self._take_turn():
+                    for task in self._duty.wakes:
+                        self._runtime.broker.wake(task)
             finally:
-                busy.release()
+                self._busy.release()
 
-    return work
+    def _is_ready(self) -> bool:
+        return not _stopping.is_set() and time.monotonic() >= self._rested_at
 
-
-def _take_turn(duty: Duty, runtime: Runtime) -> bool:
-    with structlog.contextvars.bound_contextvars(task=duty.task.value):
+    def _take_turn(self) -> bool:
+        """What a turn binds to the log's context stays until the next, so its failure has it."""
+        structlog.contextvars.clear_contextvars()
+        structlog.contextvars.bind_contextvars(task=self._duty.task.value)
         started = time.monotonic()
         try:
-            worked = duty.turn(runtime)
-        except Exception:  # the work is still in the database, and the next sweep tries again
-            metrics.TASK_FAILURES.labels(duty.task.value).inc()
-            log.exception("task failed")
+            worked = self._duty.turn(self._runtime)
+        except Exception as error:  # the work is still in the database, for a later try
+            self._failures.inc()
+            self._rest = min(2 * self._rest + 1, LONGEST_REST_SECONDS)
+            self._rested_at = time.monotonic() + self._rest
+            _report(self._duty.task, error)
             return False
+        self._rest = 0
         if worked:
-            metrics.TASK_SECONDS.labels(duty.task.value).observe(time.monotonic() - started)
+            self._seconds.observe(time.monotonic() - started)
         return worked
+
+
+def _report(task: Task, error: Exception) -> None:
+    """A failure with a plain cause takes one line. Only a bug gets a traceback."""
+    if outages.is_outage(error):
+        outages.report(error)
+    elif logs.is_news(task, type(error)):
+        is_plain = isinstance(error, MirwatchError | OSError)
+        log.error("task failed", cause=str(error), exc_info=None if is_plain else error)
 
 
 def serve(service: str, duties: Sequence[Duty], runtime: Runtime) -> None:
     """Consume the duties' queues until told to stop."""
     app = runtime.broker.app
     for duty in duties:
-        app.task(name=duty.task.value, shared=False, lazy=False)(_shift(duty, runtime))
+        app.task(name=duty.task.value, shared=False, lazy=False)(Shift(duty, runtime).work)
     signals.setup_logging.connect(lambda **_: None, weak=False)  # logging is already set up
     signals.worker_shutting_down.connect(lambda **_: _stopping.set(), weak=False)
     # Running as root is the operator's choice, and a message is JSON that holds nothing to run.
     warnings.filterwarnings("ignore", category=SecurityWarning)
+    watchdog.start()
     log.info("worker started", metrics_port=metrics.export(service, runtime.settings))
     # Threads, because neither BLAS nor database connections survive a fork.
     app.Worker(

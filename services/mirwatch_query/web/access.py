@@ -2,10 +2,11 @@
 
 import hmac
 import ipaddress
+import re
 from functools import lru_cache
 from urllib.parse import urlsplit
 
-from flask import Flask, Response, current_app, redirect, request
+from flask import Flask, Response, current_app, redirect, render_template, request
 from werkzeug.wrappers import Response as BaseResponse
 
 from mirwatch.errors import ForbiddenError, UnauthorizedError
@@ -19,6 +20,7 @@ HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
 }
+_OWN_PATH = re.compile(r"/(?!/)[\w/?&=%+.~-]*", re.ASCII)
 
 
 def guard(app: Flask, settings: Settings) -> None:
@@ -75,10 +77,13 @@ def require_token() -> None:
         )
 
 
-def sign_in() -> BaseResponse:
+def sign_in() -> BaseResponse | str:
+    if "token" not in request.values:
+        return render_template("signin.html")
     if not hmac.compare_digest(request.values.get("token", "").strip().encode(), _token()):
         raise UnauthorizedError("That is not this server's token.")
-    response = redirect("/", 303)
+    onward = request.values.get("next", "")
+    response = redirect(onward if _OWN_PATH.fullmatch(onward) else "/", 303)
     response.set_cookie(
         COOKIE, _cookie(), COOKIE_SECONDS, httponly=True, samesite="Lax", secure=request.is_secure
     )

@@ -12,7 +12,7 @@ from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 from mirwatch import metrics
 from mirwatch.errors import MirwatchError, UnavailableError
 from mirwatch.runtime import Runtime
-from mirwatch_query.web import access, openapi, pages, routes, templating
+from mirwatch_query.web import access, openapi, pages, routes, templating, views
 from mirwatch_query.web.plumbing import json_response
 
 MAX_BODY_BYTES = 16 << 20
@@ -29,6 +29,7 @@ def create_app(runtime: Runtime) -> Flask:
     access.guard(app, runtime.settings)
     app.register_error_handler(Exception, _explain)
     templating.equip(app.jinja_env, demo=runtime.settings.demo)
+    app.add_template_global(views.here)
     app.register_blueprint(openapi.blueprint)
     for package in (routes, pages):
         for module in pkgutil.iter_modules(package.__path__, f"{package.__name__}."):

@@ -1,13 +1,19 @@
 """Running the application under gunicorn."""
 
 import os
-import shutil
-from pathlib import Path
+import socket
+import time
+from itertools import count
 from typing import Any
 
+import structlog
 from gunicorn.app.base import BaseApplication
 
+from mirwatch import logs, run_files
+from mirwatch.errors import UnavailableError
 from mirwatch.settings import Settings
+
+log = structlog.get_logger()
 
 
 class _Server(BaseApplication):  # type: ignore[misc]
@@ -16,21 +22,46 @@ class _Server(BaseApplication):  # type: ignore[misc]
         super().__init__()
 
     def load_config(self) -> None:
-        for name, value in self.options.items():
+        for name, value in (self.options | {"post_fork": self._enter}).items():
             self.cfg.set(name, value)
 
+    def _enter(self, _: object, worker: Any) -> None:
+        """A new worker goes on with the counts of the one that it replaces, in the same files."""
+        from prometheus_client import values
+
+        values.ValueClass = values.MultiProcessValue(lambda: worker.seat)
+        self._worker = worker
+
     def load(self) -> object:
-        """Runs in each worker after the fork, which connections and BLAS would not survive."""
+        """Runs in each worker after the fork, which connections and BLAS would not survive.
+
+        It waits for a database that is away: a worker that fails to start stops all the others.
+        """
         from mirwatch.runtime import runtime
         from mirwatch_query.web.app import create_app
 
-        return create_app(runtime())
+        while self._worker.alive and self._worker.ppid == os.getppid():
+            try:
+                return create_app(runtime())
+            except UnavailableError as error:
+                if logs.is_news(str(error)):
+                    log.warning("waiting for the database", cause=str(error))
+            self._worker.notify()
+            time.sleep(1)
+        raise SystemExit
 
 
 def serve(settings: Settings, bind: str) -> None:
     """Serve on `HOST:PORT` or `fd://NUMBER` until told to stop."""
-    counters = _fresh_metrics_folder(settings)
+    counters = run_files.own(settings, "counters", "web")
+    counters.mkdir()
     os.environ["PROMETHEUS_MULTIPROC_DIR"] = str(counters)
+    files = [counters]
+
+    def list_target(arbiter: Any) -> None:
+        listener: socket.socket = arbiter.LISTENERS[0]
+        files.append(run_files.list_target(settings, "web", *listener.getsockname()[:2]))
+
     options = {
         "bind": bind,
         "workers": settings.web_workers,
@@ -40,22 +71,20 @@ def serve(settings: Settings, bind: str) -> None:
         "loglevel": "warning",
         "limit_request_line": 8190,
         "control_socket_disable": True,
-        "on_exit": lambda _: shutil.rmtree(counters, ignore_errors=True),
+        "on_starting": _join_our_log,
+        "when_ready": list_target,
+        "pre_fork": _give_seat,
+        "on_exit": lambda _: list(map(run_files.remove, files)),
     }
     _Server(options).run()
 
 
-def _fresh_metrics_folder(settings: Settings) -> Path:
-    """A folder for this server's workers' counts. Those that killed servers left are removed."""
-    for folder in settings.folder("run", "counters").iterdir():
-        if int(folder.name) == os.getpid() or not _is_running(int(folder.name)):
-            shutil.rmtree(folder, ignore_errors=True)
-    return settings.folder("run", "counters", str(os.getpid()))
+def _join_our_log(arbiter: Any) -> None:
+    """gunicorn quotes a malformed request, which may hold the token."""
+    arbiter.log.error_log.handlers.clear()
+    arbiter.log.error_log.propagate = True
 
 
-def _is_running(pid: int) -> bool:
-    try:
-        os.kill(pid, 0)
-    except OSError:
-        return False
-    return True
+def _give_seat(arbiter: Any, worker: Any) -> None:
+    taken = {each.seat for each in arbiter.WORKERS.values()}
+    worker.seat = next(seat for seat in count() if seat not in taken)

@@ -127,6 +127,12 @@ def size(connection: Connection, *, queued_by: float | None = None) -> int:
     return connection.execute(query).scalar_one()
 
 
+def ahead_of(connection: Connection, priority: Priority) -> int:
+    """How many papers would be tagged before one that was queued now."""
+    ahead = select(func.count()).where(_pending(), untagged.c.priority <= int(priority))
+    return connection.execute(ahead).scalar_one()
+
+
 def oldest(connection: Connection) -> float | None:
     first: float | None = connection.scalar(
         select(func.min(untagged.c.queued_at)).where(_pending())
@@ -141,4 +147,6 @@ def set_aside(connection: Connection) -> dict[int, str]:
 
 
 def retry_set_aside(connection: Connection) -> int:
-    return connection.execute(update(untagged).where(~_pending()).values(_unclaimed())).rowcount
+    """Give them all their tries again. Returns how many they are."""
+    again = update(untagged).values(**_unclaimed(), error=None, queued_at=time.time())
+    return connection.execute(again.where(~_pending())).rowcount

@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 import msgspec
 from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, update
 
-from mirwatch.errors import BusyError
+from mirwatch.errors import BusyError, TooLargeError
 from mirwatch.store.database import Database
 from mirwatch.store.leases import LEASE_SECONDS
 from mirwatch.store.schema import jobs
@@ -19,7 +19,14 @@ Progress: TypeAlias = Callable[[float], None]  # takes the share done; raises to
 MAX_ATTEMPTS = 5
 OPEN_STATES: tuple[State, ...] = ("queued", "running")
 
+# Anybody may submit a query, so what a queue can make the database hold is bounded.
+MAX_WAITING_BYTES = 256 << 20
+MAX_RESULT_BYTES = 256 << 20
+MAX_KEPT_JOBS, MAX_KEPT_BYTES = 10_000, 1 << 30  # of those that have ended
+BULKY_BYTES = 64 << 10  # this much makes room for itself at once, not at the next tidying
+
 _open = jobs.c.state.in_(OPEN_STATES)
+_bytes = func.length(jobs.c.params) + func.coalesce(func.length(jobs.c.result), 0)
 
 
 class Job(NamedTuple):
@@ -47,9 +54,13 @@ def submit(db: Database, queue: str, query: str, params: object, *, max_queued: 
     job_id = secrets.token_urlsafe(18)
     job = Job(job_id, queue, query, "queued", 0, 0, 0, time.time(), None, None, encoded, None)
     with db.write() as connection:
-        waiting = select(func.count()).where(jobs.c.state == "queued", jobs.c.queue == queue)
-        if connection.execute(waiting).scalar_one() >= max_queued:
-            raise BusyError(f"{max_queued} jobs are already waiting. Try again in a minute.")
+        totals = select(func.count(), func.coalesce(func.sum(_bytes), 0))
+        waiting = totals.where(jobs.c.state == "queued", jobs.c.queue == queue)
+        number, size = connection.execute(waiting).one()
+        if number >= max_queued or size + len(encoded) > MAX_WAITING_BYTES:
+            raise BusyError(f"{number} jobs are already waiting. Try again in a minute.")
+        if len(encoded) > BULKY_BYTES:
+            _trim(connection, queue)
         connection.execute(insert(jobs), job._asdict())
     return job
 
@@ -81,6 +92,13 @@ def queues_with_work(connection: Connection) -> set[str]:
     return set(connection.scalars(select(jobs.c.queue).where(_claimable()).distinct()))
 
 
+def unclaimed(connection: Connection) -> dict[str, tuple[int, float]]:
+    """By queue, how many jobs wait for a worker, and since when the oldest has."""
+    totals = select(jobs.c.queue, func.count(), func.min(jobs.c.created_at)).where(_claimable())
+    rows = connection.execute(totals.group_by(jobs.c.queue))
+    return {queue: (number, since) for queue, number, since in rows}
+
+
 def claim(db: Database, queue: str) -> Job | None:
     """The oldest job that waits, or whose worker has died."""
     with db.write() as connection:
@@ -104,7 +122,14 @@ def renew(connection: Connection, job: Job, **values: float) -> bool:
 
 
 def finish(connection: Connection, job: Job, result: object) -> None:
-    _end(connection, job.attempt, state="done", progress=1, result=msgspec.json.encode(result))
+    encoded = msgspec.json.encode(result)
+    if len(encoded) > MAX_RESULT_BYTES:
+        raise TooLargeError(
+            f"The result is larger than the limit of {MAX_RESULT_BYTES:,} bytes. Set a `limit`."
+        )
+    _end(connection, job.attempt, state="done", progress=1, result=encoded)
+    if len(encoded) > BULKY_BYTES:
+        _trim(connection, job.queue)
 
 
 def fail(connection: Connection, job: Job, code: str, message: str) -> None:
@@ -121,6 +146,18 @@ def _end(connection: Connection, which: ColumnElement[bool], **values: Any) -> N
 
 def expire(connection: Connection, ended_before: float) -> None:
     connection.execute(delete(jobs).where(~_open, jobs.c.ended_at < ended_before))
+    for queue in connection.scalars(select(jobs.c.queue).distinct()).all():
+        _trim(connection, queue)
+
+
+def _trim(connection: Connection, queue: str) -> None:
+    """Delete the jobs that ended longest ago, as far as there are too many or too much."""
+    newest_first = (jobs.c.ended_at.desc(), jobs.c.id)
+    place = func.row_number().over(order_by=newest_first).label("place")
+    total = func.sum(_bytes).over(order_by=newest_first).label("total")
+    ended = select(jobs.c.id, place, total).where(~_open, jobs.c.queue == queue).subquery()
+    too_old = (ended.c.place > MAX_KEPT_JOBS) | (ended.c.total > MAX_KEPT_BYTES)
+    connection.execute(delete(jobs).where(jobs.c.id.in_(select(ended.c.id).where(too_old))))
 
 
 def open_params(connection: Connection, queue: str) -> list[bytes]:
