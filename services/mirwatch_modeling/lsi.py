@@ -17,7 +17,7 @@ from mirwatch.snapshot.model import NO_LENGTH, Lsi
 # The paper's rule gave 7 on precursor names, where one "let-7a" counts three times. On our names
 # it gives less, which would drop ordinary papers.
 LOWEST_OUTLIER_LIMIT = 7
-DENSE_SHARE = 1 / 25  # a term in more of the documents than this is quicker through dense BLAS
+DENSE_SHARE = 1 / 16  # a term in more of the documents than this is quicker through dense BLAS
 BLOCK_CELLS = 4_000_000  # bounds the memory of each step
 
 
