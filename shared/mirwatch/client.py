@@ -107,11 +107,11 @@ class Client:
 
     def ask(self, params: Params[R]) -> Answer[R]:
         """Any query. One that may be slow runs as a job, so that it cannot time out."""
-        answer: Answer[R]
-        if _is_slow(params):
-            answer = self._finished(params)["result"]
-        else:
-            answer = self.request("POST", catalog.name_of(params), params)
+        answer: Answer[R] = (
+            self._finished(params)["result"]
+            if _is_slow(params)
+            else self.request("POST", catalog.name_of(params), params)
+        )
         return answer
 
     def export(self, query: str, path: str | PathLike[str], /, **params: Any) -> None:

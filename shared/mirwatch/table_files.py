@@ -79,7 +79,9 @@ def _text(value: object) -> str:
 
 
 def _separated(content: bytes) -> Iterator[Row]:
-    decoded = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1).best()
+    readings = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1)
+    # The library's own first choice may take a lone minus sign for three letters of Windows'.
+    decoded = min(readings, key=lambda x: "utf_8" not in x.could_be_from_charset, default=None)
     text = str(decoded).removeprefix("\ufeff")
     if decoded is None or "\0" in text:
         raise BadInputError("The file is not a table. Save it as CSV, TSV or XLSX.")

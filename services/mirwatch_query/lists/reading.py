@@ -25,6 +25,7 @@ class Entry(NamedTuple):
     name: str
     log2_fold: float | None = None  # may be infinite
     adjusted_p: float | None = None
+    line: int | None = None
 
 
 class Columns(TypedDict):
@@ -114,10 +115,12 @@ def _read_table(layout: Layout, params: Report, resolve: Resolver, notes: list[s
         scale = params.scale or _scale(labels[fold], values)
         folds = _signed([_log2(value, scale) for value in values], layout, notes)
     p_values = absent if p is None else _p_values(layout, p, notes)
-    names = (cell[:MAX_TEXT] for cell in layout.cells(name))
+    # An empty name is made up from another column that spells the same miRNAs.
+    spellings = zip(*map(layout.cells, [name] if params.name_column else layout.names), strict=True)
+    names = (next(filter(None, cells), "")[:MAX_TEXT] for cells in spellings)
     fold_label, p_label = (None if column is None else labels[column] for column in (fold, p))
     columns = Columns(name=labels[name], fold=fold_label, scale=scale, p=p_label, all=labels)
-    return Listed(list(map(Entry, names, folds, p_values)), columns, notes)
+    return Listed(list(map(Entry, names, folds, p_values, layout.rows)), columns, notes)
 
 
 def _name_column(layout: Layout, params: Report, resolve: Resolver) -> int:

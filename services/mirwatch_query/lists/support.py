@@ -40,10 +40,11 @@ class Support:
         return int((sums > 0).sum()), int((sums < 0).sum())
 
     def quotable(self, most: int) -> list[int]:
-        """The best few links of each arm."""
+        """The best few links of each arm, the best first."""
         links = self.links if len(self.links) else self.anywhere
         arms = self.corpus.mirnas.arm.codes[links]
-        return [link for arm in np.unique(arms) for link in links[arms == arm][:most].tolist()]
+        best = (place for arm in np.unique(arms) for place in np.flatnonzero(arms == arm)[:most])
+        return [int(links[place]) for place in sorted(best)]
 
 
 def find(corpus: Corpus, names: Collection[str], mesh_ids: frozenset[str]) -> dict[str, Support]:
@@ -77,8 +78,8 @@ def _in_order(corpus: Corpus, links: Array, together: Array) -> Array:
     keys = (
         mirnas.mirna.codes[links],
         mirnas.negated[links] | (mirnas.origin[links] & Origin.NAMED.value == 0),
-        mirnas.direction[links] == 0,
         ~together[links],
+        mirnas.direction[links] == 0,
         np.minimum(corpus.papers.named[paper], 3),
         -paper,
     )

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from mirwatch.api.base import Params
 from mirwatch.api.queries.clusters import Clusters
 from mirwatch.api.queries.enrich import Enrich
 from mirwatch.api.queries.network import Network
@@ -28,7 +29,7 @@ def describe(context: Context, params: Report, rows: Sequence[ReportRow]) -> dic
     }
     if len(listed) < FEWEST:
         return details
-    parts = {
+    parts: dict[str, Params[Any]] = {
         "enrichment": Enrich(listed, background=background, limit=TERMS),
         "clusters": Clusters(listed, terms=10, limit=0),
         "network": Network(listed, threshold=LEAST_COSINE, neighbours=NEIGHBOURS, limit=0),

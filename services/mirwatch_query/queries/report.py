@@ -1,5 +1,4 @@
 import math
-from collections.abc import Mapping
 from functools import cache
 
 from mirwatch.api.queries.report import Agreement, Quote, Report, ReportRow, ReportStatus
@@ -38,6 +37,7 @@ def _as_given(entry: Entry, found: Resolution, listed: Listed, params: Report) -
     levels, fold = found.levels, entry.log2_fold
     return {
         "input": entry.name,
+        "line": entry.line,
         "mirna": levels.mirna if levels else None,
         "arm": levels.arm if levels and levels.arm != levels.mirna else None,
         "reason": found.reason,
@@ -79,7 +79,7 @@ def _add_literature(
         if name := row["mirna"]:
             _add_counts(row, supports[name], context.vocabularies.mirnas, name)
             row["agreement"] = _agreement(row) if mesh_ids else None
-            row["evidence"] = _own_arm_first(best[name], quotes, row["arm"])
+            row["evidence"] = _by_arm([quotes[link] for link in best[name]], row)
 
 
 def _add_counts(row: ReportRow, found: Support, vocabulary: MirnaVocabulary, name: str) -> None:
@@ -108,9 +108,16 @@ def _agreement(row: ReportRow) -> Agreement | None:
     return "disagrees" if opposite >= MAJORITY * same else "mixed"
 
 
-def _own_arm_first(links: list[int], quotes: Mapping[int, Quote], arm: str | None) -> list[Quote]:
-    found = (quotes[link] for link in links)
-    return sorted(found, key=lambda quote: (quote["arm"] != arm, quote["arm"] or ""))
+def _by_arm(quotes: list[Quote], row: ReportRow) -> list[Quote]:
+    """The arms that may be the input's come first, and of those the one with the best quote."""
+    order = [quote["arm"] for quote in quotes]
+
+    def place(quote: Quote) -> tuple[bool, int]:
+        return (quote["arm"] or row["mirna"]) not in row["direction_from"], order.index(
+            quote["arm"]
+        )
+
+    return sorted(quotes, key=place)
 
 
 def _taken(columns: Columns, params: Report) -> str:

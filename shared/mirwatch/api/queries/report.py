@@ -27,6 +27,7 @@ class Quote(TypedDict):
 
 class ReportRow(TypedDict):
     input: str
+    line: int | None  # its row in the table, as a spreadsheet numbers it
     mirna: str | None
     arm: str | None  # only where the input gives one
     reason: str  # why the name became this
@@ -44,7 +45,9 @@ class ReportRow(TypedDict):
     down: int
     direction_from: list[str]  # for an arm: `up` and `down` count only papers with these names
     agreement: Agreement | None  # of those papers with `change`; it needs a disease
-    evidence: list[Quote]  # the input's arm first; from any disease if the status is `elsewhere`
+    evidence: list[
+        Quote
+    ]  # by arm, the input's first; from any disease if the status is `elsewhere`
 
 
 @parameters
