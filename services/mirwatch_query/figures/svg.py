@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Literal
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 Tone = Literal["mirna", "disease", "term", "up", "down", "danger", "muted"]
 
@@ -31,14 +31,16 @@ _NARROW, _WIDE = frozenset(" ,.:;·'()-fijlrtI"), frozenset("mwMW…")
 
 def element(tag: str, *children: str, **attributes: str | float | None) -> Markup:
     """`class_` gives class, and `text_anchor` gives text-anchor. None is left out."""
-    written = (
-        Markup(' {}="{}"').format(
-            name.rstrip("_").replace("_", "-"), value if isinstance(value, str) else f"{value:.5g}"
-        )
+    written = "".join(
+        f' {name.rstrip("_").replace("_", "-")}="{_value(value)}"'
         for name, value in attributes.items()
         if value is not None
     )
-    return Markup("<{0}{1}>{2}</{0}>").format(tag, Markup().join(written), Markup().join(children))
+    return Markup(f"<{tag}{written}>{''.join(map(escape, children))}</{tag}>")
+
+
+def _value(value: str | float) -> str:
+    return escape(value) if isinstance(value, str) else f"{value:.5g}"
 
 
 def document(width: float, height: float, label: str, parts: Iterable[str]) -> Markup:

@@ -1,13 +1,14 @@
 """What every template can use: addresses, formats of numbers, and highlighting."""
 
 import math
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import UTC, datetime
 from typing import Any
 from urllib.parse import quote, urlencode
 
 from jinja2 import Environment
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -16,7 +17,7 @@ def equip(environment: Environment, *, demo: bool) -> None:
     """None of these needs a request, so a worker can render templates too."""
     environment.trim_blocks = environment.lstrip_blocks = True
     environment.globals.update(demo=demo, href=href, mirna_url=mirna_url, disease_url=disease_url)
-    for function in (number, counted, rounded, probability, ago, highlighted):
+    for function in (number, counted, rounded, probability, ago, highlighted, with_code):
         environment.filters[function.__name__] = function
 
 
@@ -66,6 +67,11 @@ def ago(timestamp: str) -> str:
         if seconds >= length:
             return f"{counted(int(seconds // length), unit)} ago"
     return "just now"
+
+
+def with_code(text: str) -> Markup:
+    """Messages put names and commands between backticks."""
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
 
 
 def highlighted(text: str, marks: Iterable[Mapping[str, Any]]) -> Markup:
