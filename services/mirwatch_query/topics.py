@@ -46,8 +46,7 @@ class Topics:
 
 
 def of(context: Context) -> Topics:
-    vocabulary = context.vocabularies.diseases
-    return _topics(context.model, vocabulary, subjects.tree(context.model, vocabulary))
+    return _topics(context.model, context.vocabularies.diseases)
 
 
 def papers_per_topic(context: Context, subject: Subject) -> Array:
@@ -57,11 +56,11 @@ def papers_per_topic(context: Context, subject: Subject) -> Array:
 
 
 @per_model
-def _topics(model: Model, vocabulary: DiseaseVocabulary, tree: Tree) -> Topics:
+def _topics(model: Model, vocabulary: DiseaseVocabulary) -> Topics:
     from scipy.sparse import vstack
 
     table, concepts = subjects.pairs(model), ConceptVocabulary.bundled()
-    everything = Subject.of(model.corpus)
+    everything, tree = subjects.everything(model), subjects.tree(model, vocabulary)
     diseases, of_diseases = _diseases(model, everything, tree)
     processes, of_processes = _processes(model, everything, concepts)
     mesh_ids = [table.tally.rows.all[code] for code in diseases.tolist()]

@@ -7,7 +7,7 @@ from mirwatch.api.queries.enrich import Enrich, EnrichRow
 from mirwatch.snapshot.columns import Array
 from mirwatch.snapshot.model import Model, per_model
 from mirwatch.stats import benjamini_hochberg
-from mirwatch_query import enrichment, given, topics
+from mirwatch_query import enrichment, given, topics, words
 from mirwatch_query.context import Context, Found, listing
 from mirwatch_query.subjects import Subject
 from mirwatch_query.topics import Topics
@@ -43,9 +43,10 @@ def answer(context: Context, params: Enrich) -> Found[EnrichRow]:
         context.note(f"Enrichment needs at least {FEWEST} miRNAs that have papers.")
         return Found([], details=details)
     ties, listed = _ties(context.model, table), table.mirnas.encode(names)
-    papers = topics.papers_per_topic(context, Subject.of(context.model.corpus, names))
+    subject = Subject.of(context.model.corpus, names)
+    papers = topics.papers_per_topic(context, subject)
     tested = _test(ties, table, papers, listed, table.mirnas.encode(background))
-    order = np.lexsort((-tested.papers, np.log(tested.p).round(9))).tolist()
+    order = _ranked(tested, table, len(subject.papers))
     order = [i for i in order if params.vocabulary in {"all", table.kind(tested.topic[i])}]
     rows = _rows(table, tested, order[: params.limit or None], ties[:, listed], names)
     return Found(rows, len(order), details | {"tests": tested.tests})
@@ -81,6 +82,14 @@ def _test(
     p = enrichment.p_values(overlap, tied, drawn, sizes)
     expected = tied @ (drawn / sizes)
     return Tested(topic, overlap, expected, tied.sum(axis=1), papers[topic], p, int(tests))
+
+
+def _ranked(tested: Tested, table: Topics, list_papers: int) -> list[int]:
+    """Short lists give many equal p-values. Of those, the term that stands out in papers leads."""
+    in_all, total = table.topic_papers[tested.topic], table.mirna_papers[0]
+    surprise = words.surprise(tested.papers, list_papers, in_all, total)
+    order: list[int] = np.lexsort((-surprise, np.log(tested.p).round(9))).tolist()
+    return order
 
 
 def _rows(
