@@ -14,6 +14,7 @@ TASK_SECONDS = Histogram(
     "mirwatch_task_seconds", "Time that a task took for one piece of work.", ["task"], buckets=_SLOW
 )
 TASK_FAILURES = Counter("mirwatch_task_failures", "Pieces of work that failed.", ["task"])
+WAKINGS = Counter("mirwatch_wakings", "Messages that reached a task.", ["task"])
 JOBS_FAILED = Counter("mirwatch_jobs_failed", "Jobs that failed by no fault of their input.")
 PAPERS_TAGGED = Counter("mirwatch_papers_tagged", "Papers tagged.")
 REFRESH_SECONDS = Histogram("mirwatch_refresh_seconds", "Time to build a model.", buckets=_SLOW)

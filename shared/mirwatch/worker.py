@@ -36,11 +36,13 @@ class Shift:
         self._duty, self._runtime = duty, runtime
         self._busy, self._woken = threading.Lock(), threading.Event()
         self._rest, self._rested_at = 0.0, 0.0
-        # Both exist from now on, since an alert cannot see a series rise from nothing.
+        # They exist from now on, since an alert cannot see a series rise from nothing.
+        self._wakings = metrics.WAKINGS.labels(duty.task.value)
         self._seconds = metrics.TASK_SECONDS.labels(duty.task.value)
         self._failures = metrics.TASK_FAILURES.labels(duty.task.value)
 
     def work(self) -> None:
+        self._wakings.inc()
         self._woken.set()
         while self._woken.is_set() and self._busy.acquire(blocking=False):
             try:
