@@ -33,7 +33,9 @@ class Part(NamedTuple):
     @property
     def text(self) -> str:
         """A text that `read` turns back into this part."""
-        return f'"{self.label}"' if self.kind == "phrase" else "; ".join(self.ids)
+        if self.kind == "phrase":
+            return f'"{self.label}"'
+        return self.label if self.words else "; ".join(self.ids)  # an id means its tags alone
 
 
 def phrase(words: Sequence[str]) -> Part:
@@ -45,7 +47,7 @@ def read(context: Context, text: str) -> list[Part]:
     pieces = _QUOTED.split(text)
     if len(pieces) == 1 and (whole := _named(context, text.strip())):
         return [whole]
-    rest, mirnas = _without_mirnas(context, ";".join(pieces[::2]))
+    rest, mirnas = without_mirnas(context, ";".join(pieces[::2]))
     parts = [part for clause in _BREAK.split(rest) for part in _clause(context, clause.split())]
     parts += [phrase(words) for words in map(words_of, pieces[1::2]) if words]
     if len(mirnas) > MOST_MIRNAS:
@@ -66,7 +68,7 @@ def within_limit(parts: Iterable[Part]) -> list[Part]:
     return list(distinct)
 
 
-def _without_mirnas(context: Context, text: str) -> tuple[str, list[str]]:
+def without_mirnas(context: Context, text: str) -> tuple[str, list[str]]:
     """A number that is no miRNA by itself, as in "let-7", stands for its family too."""
     vocabulary = context.vocabularies.mirnas
 
@@ -108,6 +110,8 @@ def _names(context: Context, tokens: list[str]) -> Iterator[Part | str]:
 def _named(context: Context, text: str) -> Part | None:
     if text in STOP_WORDS or (text.istitle() and text.lower() in STOP_WORDS):  # "all" is not ALL
         return None
+    if ":" in text and text in (concepts := ConceptVocabulary.bundled()).concepts:
+        return Part(concepts.kind(text), concepts.label(text), (text,))
     diseases = context.vocabularies.diseases
     mesh_id = diseases.find(text)
     if mesh_id is None or mesh_id not in context.model.corpus.diseases.mesh_id.names.codes:

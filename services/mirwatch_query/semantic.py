@@ -5,11 +5,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from mirwatch.names.mirna_mentions import find_mirnas
 from mirwatch.snapshot.columns import Array
 from mirwatch.snapshot.model import NO_LENGTH, Lsi, Model, per_model
 from mirwatch.text import terms as terms_of
-from mirwatch_query import lookup
+from mirwatch_query import lookup, reading
 from mirwatch_query.context import Context, listing
 
 if TYPE_CHECKING:
@@ -17,7 +16,6 @@ if TYPE_CHECKING:
 
 DIGITS = 6  # the factors are single-precision
 RARE_SHARE = 1 / 4  # of the documents; for rarer terms it is quicker to gather rows of V_k
-GROUP_WORDS = frozenset({"family", "families", "cluster", "clusters"})  # part of the miRNAs' name
 
 
 def of_terms(lsi: Lsi, terms: Sequence[int]) -> Array:
@@ -62,16 +60,11 @@ def of_text(context: Context, text: str) -> Array | None:
 
 def split(context: Context, text: str) -> tuple[list[str], list[str]]:
     """A text's terms, and apart from them its miRNAs with the members of any family or cluster."""
-    vocabulary = context.vocabularies.mirnas
-    rest, names, end = [], [], 0
-    for mention in find_mirnas(text, vocabulary):
-        rest.append(text[end : mention.start])
-        names += [vocabulary.levels(name).mirna for name in mention.members or (mention.name,)]
-        end = mention.end
-    words = terms_of(" ".join([*rest, text[end:]]))
+    rest, names = reading.without_mirnas(context, text)
+    words = terms_of(rest)
     if not (words or names):
         context.note("The query has only words too common to search for.")
-    return [word for word in words if not (names and word in GROUP_WORDS)], names
+    return words, names
 
 
 def unit(vectors: Array) -> Array:

@@ -1,3 +1,4 @@
+import lxml.html
 import pytest
 from scipy.stats import fisher_exact
 
@@ -65,3 +66,15 @@ def test_news_lists_the_periods_papers_first_links_and_retractions(history):
 )
 def test_an_empty_model_has_no_trends(library, query, params):
     assert library.catch_up().rows(query, **params) == []
+
+
+def test_the_page_of_news_leads_to_the_papers_behind_a_rise(history):
+    web = history.web()
+
+    page = lxml.html.fromstring(web.get("/new?days=365").text)
+
+    assert "miR-9 in gout." in page.get_element_by_id("retractions").text_content()
+    assert "Gout" in page.get_element_by_id("first-links").text_content()
+    [count] = page.xpath("//*[@id='rising']//a[starts-with(@href, '/evidence')]")
+    behind = lxml.html.fromstring(web.get(count.get("href")).text).get_element_by_id("total")
+    assert count.text == behind.text.split()[0] == "4"

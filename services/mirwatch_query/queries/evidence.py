@@ -76,6 +76,8 @@ def _wanted_papers(context: Context, params: Evidence) -> Array:
         wanted &= (papers.year >= (params.year_from or 1)) & (
             papers.year <= (params.year_to or 9999)
         )
+    if params.since:
+        wanted &= papers.entered >= np.datetime64(params.since, "D").astype(int)
     if params.kind != "any":
         wanted &= papers.review == (params.kind == "review")
     if params.retracted is not None:

@@ -1,4 +1,5 @@
 from dataclasses import KW_ONLY
+from datetime import date
 from typing import Annotated, Literal
 
 from typing_extensions import TypedDict
@@ -65,6 +66,9 @@ class Evidence(Params[EvidenceRow]):
     direction: Annotated[Literal["up", "down"] | None, described("Only this direction.")] = None
     year_from: Annotated[Year | None, described("The first year.")] = None
     year_to: Annotated[Year | None, described("The last year.")] = None
+    since: Annotated[date | None, described("Only papers that came into PubMed from this day.")] = (
+        None
+    )
     kind: Annotated[Literal["any", "research", "review"], described("The kind of paper.")] = "any"
     retracted: Annotated[
         bool | None, described("Only retracted papers, or none of them. Unset: both.")
