@@ -12,7 +12,7 @@ from mirwatch_query.figures import layout, svg
 
 NODE_HEIGHT = 22
 GAP = 8
-AREA_PER_NODE = 9000  # square pixels
+ROOM = 110  # square pixels of figure for each pixel of a node's width
 
 
 class Node(NamedTuple):
@@ -51,7 +51,7 @@ def _placed(
     """The nodes' centres, and the height that they need. Hubs choose their places first."""
     if not widths:
         return np.empty((0, 2)), NODE_HEIGHT
-    area = (len(widths) + 8) * AREA_PER_NODE
+    area = (sum(widths) + 600) * ROOM
     spread = min(width - 110, math.sqrt(area * 2))
     span = np.array([spread, min(area / spread, 45 * len(widths))])
     corner = np.array([(width - spread) / 2, NODE_HEIGHT])
@@ -59,7 +59,7 @@ def _placed(
     room = layout.Room(width)
     degrees = np.bincount(np.array(ends, int).ravel(), minlength=len(widths))
     for node in np.argsort(-degrees, kind="stable"):
-        size = np.array([widths[node], NODE_HEIGHT]) + GAP
+        size = np.array([widths[node], NODE_HEIGHT]) + GAP * (3 if degrees[node] > 3 else 1)
         centres[node] = room.take_near(centres[node], size)
     return centres, room.height + GAP
 

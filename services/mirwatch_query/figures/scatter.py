@@ -1,6 +1,7 @@
 """A scatter plot that labels as many points as there is room for."""
 
 from collections.abc import Iterator, Sequence
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,7 @@ from markupsafe import Markup
 from mirwatch_query.figures import axes, layout, svg
 
 RADIUS = 3.5
-PIXELS_PER_LABEL = 11_000
+PIXELS_PER_LABEL = 7000
 _SIDES = np.array([[1, 0], [-1, 0], [0, -1], [0, 1], [0.85, -0.85], [-0.85, -0.85], [0.85, 0.85]])
 
 
@@ -31,7 +32,7 @@ def scatter(
     y = _scale([point.y for point in points], height - 44, 28)
     parts = [
         *axes.grid(x, y),
-        *(svg.text(axes.tick_label(n), x(n), height - 30, class_="axis") for n in x.ticks(44)),
+        *(svg.text(axes.tick_label(n), x(n), height - 30, class_="axis") for n in x.ticks(56)),
         svg.text(x_name, (x.start + x.end) / 2, height - 10, class_="axis"),
         svg.text(y_name, 0, 8, "start", class_="axis"),
         *(_dot(point, x, y) for point in reversed(points)),
@@ -55,13 +56,15 @@ def _dot(point: Point, x: axes.Scale, y: axes.Scale) -> Markup:
 
 
 def _labels(points: Sequence[Point], x: axes.Scale, y: axes.Scale) -> Iterator[Markup]:
-    """A label covers no dot, no other label and no axis."""
+    """A label covers no dot, no other label and no axis, and there is no doubt whose it is."""
     centres = np.array([[x(point.x), y(point.y)] for point in points])
     room = layout.Room(x.end, y.start)
     room.take(centres, np.full_like(centres, 2 * RADIUS))
     room.take(np.zeros((2, 2)), 2 * np.array([[x.start, y.start], [x.end, y.end - 10]]))
     left = x.end * y.start // PIXELS_PER_LABEL
-    for point, centre in zip(points, centres, strict=True):
+    apart = np.linalg.norm(centres[:, None] - centres, axis=2) > 2.5 * RADIUS
+    alone = apart.sum(axis=1) == len(points) - 1
+    for point, centre in compress(zip(points, centres, strict=True), alone):
         size = np.array([svg.text_width(name := svg.shortened(point.name)), 14])
         found = room.take_first(centre + _SIDES * (size / 2 + RADIUS + 2), size)
         if found is not None:

@@ -9,6 +9,7 @@ from mirwatch_query.context import Context, Found, best_first
 from mirwatch_query.queries.hierarchy import papers_on
 
 DISEASES_WEIGHED = 300
+SHORT_NAME = 12  # characters
 WORDS = 3
 
 _NOT_OF_THE_NAME = re.compile(r"^\s*(?:hsa|mmu|rno)|(?<=mi)cro|(?<=r)na|[\W_]")
@@ -20,13 +21,18 @@ def answer(context: Context, params: Complete) -> Found[CompletionRow]:
     rows = _mirnas(context, params.q) if params.kind != "disease" else []
     if params.kind != "mirna" and not (rows and any(map(str.isdigit, params.q))):
         rows += _diseases(context, params.q)
-    rows.sort(key=lambda row: -(row["papers"] or 0))
+    rows.sort(key=_likelihood, reverse=True)
     rows.sort(key=lambda row: _key(row["text"]) != _key(params.q))
     if params.kind == "any":
         named = {row["text"].lower() for row in rows}
         at = max(params.limit - WORDS, WORDS) if params.limit else len(rows)
         rows[at:at] = (x for x in _words(context.model, params.q) if x["text"].lower() not in named)
     return Found(rows)
+
+
+def _likelihood(row: CompletionRow) -> float:
+    """A long name is often a rare synonym of a broad disease, whose papers say little of it."""
+    return (row["papers"] or 0) / max(len(row["text"]), SHORT_NAME) ** 3
 
 
 def _key(text: str) -> str:

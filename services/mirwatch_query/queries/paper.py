@@ -2,6 +2,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal
 
 import numpy as np
+from msgspec.structs import replace
 
 from mirwatch import quoting, records
 from mirwatch.api.queries.paper import Paper, PaperDisease, PaperMirna, PaperRow, Span
@@ -33,10 +34,11 @@ def answer(context: Context, params: Paper) -> Found[PaperRow]:
 
 
 def _focus(context: Context, texts: Sequence[str]) -> quoting.Focus:
-    """Every miRNA and disease is marked anyway."""
     parts = reading.within_limit(part for text in texts for part in reading.read(context, text))
     concepts = [id_ for part in parts if part.kind in {"gene", "process"} for id_ in part.ids]
-    return quoting.Focus(phrases=[part.words for part in parts if part.words], concept_ids=concepts)
+    diseases = [id_ for part in parts if part.kind == "disease" for id_ in part.ids]
+    mesh_ids = frozenset().union(*map(context.vocabularies.diseases.descendants, diseases))
+    return quoting.Focus(mesh_ids, [part.words for part in parts if part.words], concepts)
 
 
 def _row(
@@ -71,8 +73,10 @@ def _places(context: Context, tags: Tags, focus: quoting.Focus) -> Iterator[Plac
         name = context.vocabularies.mirnas.levels(each.id).mirna
         yield each.start, each.end, "mirna", name if name in counted else None
     yield from ((each.start, each.end, "disease", each.id) for each in tags.disease_mentions)
-    marks = quoting.highlights(tags, 0, len(tags.text), (), focus)
-    yield from ((x["start"], x["end"], "term", None) for x in marks if x["kind"] == "term")
+    asked = [each for each in tags.disease_mentions if each.id in focus.mesh_ids]
+    only_asked = replace(tags, mirna_mentions=[], disease_mentions=asked)
+    marks = quoting.highlights(only_asked, 0, len(tags.text), (), focus)
+    yield from ((mark["start"], mark["end"], "term", None) for mark in marks)
 
 
 def _span(place: Place, abstract_start: int) -> Span:

@@ -23,5 +23,5 @@ def disease(text: str) -> str:
         mirnas=Table.of(linked, "p_value"),
         plot=charts.significance(linked, links),
         years=charts.papers_per_year(disease=itself["mesh_id"]),
-        candidates=ask("candidates", disease=itself["mesh_id"], limit=8),
+        candidates=ask("candidates", disease=itself["mesh_id"], limit=6),
     )

@@ -1,5 +1,6 @@
 """The maps: miCancerna's bipartite network, the labelled clusters, and the semantic space."""
 
+from bisect import bisect
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import partial
@@ -21,6 +22,7 @@ from mirwatch_query.web.views import ask, given, given_list
 EDGES = (40, 80, 160)
 PLANES = {"yz": (2, 3), "xy": (1, 2), "xz": (1, 3)}
 MOST_MEMBERS = 45
+POINTS = 120
 
 blueprint = Blueprint("maps", __name__, url_prefix="/maps")
 
@@ -67,27 +69,22 @@ def clusters() -> str:
 
 
 def _overview(clusters: list[ClusterRow], edges: list[dict[str, Any]]) -> Markup:
-    """A node for each cluster, joined to the two that it has the most edges with."""
-    names = [
-        f"{row['cluster']} · {row['label'].partition(';')[0] or row['mirnas'][0]}"
-        for row in clusters
-    ]
-    home = {
-        mirna: name for name, row in zip(names, clusters, strict=True) for mirna in row["mirnas"]
-    }
+    """A node for each cluster, joined to those that it has the most edges with for their sizes."""
+    nodes = [_cluster_node(row) for row in clusters]
+    home = {mirna: index for index, row in enumerate(clusters) for mirna in row["mirnas"]}
     between = Counter(tuple(sorted((home[x["source"]], home[x["target"]]))) for x in edges)
-    most = max((n for (a, b), n in between.items() if a != b), default=1)
-    joins = [Edge(a, b, (n / most) ** 0.5) for (a, b), n in between.items() if a != b]
-    nodes = [
-        Node(
-            name,
-            "mirna",
-            f"/maps/clusters/{row['cluster']}",
-            f"{row['label']}: {counted(row['size'], 'miRNA')}",
-        )
-        for name, row in zip(names, clusters, strict=True)
-    ]
+    joins = (
+        Edge(nodes[a].name, nodes[b].name, (n / clusters[a]["size"] / clusters[b]["size"]) ** 0.5)
+        for (a, b), n in between.items()
+        if a != b
+    )
     return network(nodes, _strongest(joins), "Clusters of miRNAs")
+
+
+def _cluster_node(row: ClusterRow) -> Node:
+    number, label = row["cluster"], row["label"] or row["mirnas"][0]
+    title = f"{label}: {counted(row['size'], 'miRNA')}"
+    return Node(f"{number} · {label.partition(';')[0]}", "mirna", f"/maps/clusters/{number}", title)
 
 
 def _strongest(edges: Iterable[Edge], each: int = 2) -> list[Edge]:
@@ -128,10 +125,12 @@ def cluster(number: int) -> str:
 
 @blueprint.get("/space")
 def space() -> str:
-    found = ask("space", **given("kind"), limit=300)
+    found = ask("space", **given("kind"), limit=POINTS)
     plane = next((each for each in PLANES if each == request.args.get("plane")), "yz")
     points = [_point(row, plane) for row in found["rows"]]
     axes = [f"Dimension {number}" for number in PLANES[plane]]
+    if not given("true_scale"):
+        points, axes = _ranked(points), [f"{name} (rank)" for name in axes]
     return render_template(
         "maps/space.html",
         found=found,
@@ -139,6 +138,12 @@ def space() -> str:
         plane=plane,
         figure=partial(scatter, points, *axes),
     )
+
+
+def _ranked(points: list[Point]) -> list[Point]:
+    """On the true scale, a few much studied miRNAs press all the others into a corner."""
+    xs, ys = sorted(point.x for point in points), sorted(point.y for point in points)
+    return [point._replace(x=bisect(xs, point.x), y=bisect(ys, point.y)) for point in points]
 
 
 def _point(row: PointRow, plane: str) -> Point:
