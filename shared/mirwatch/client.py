@@ -11,16 +11,20 @@ import msgspec
 
 from mirwatch.api import catalog, formats
 from mirwatch.api.base import Answer, Params
+from mirwatch.api.queries.arms import Arms
 from mirwatch.api.queries.associations import Associations
 from mirwatch.api.queries.bipartite import Bipartite
 from mirwatch.api.queries.cancers import Cancers
 from mirwatch.api.queries.candidates import Candidates
 from mirwatch.api.queries.clusters import Clusters
+from mirwatch.api.queries.complete import Complete
 from mirwatch.api.queries.enrich import Enrich
 from mirwatch.api.queries.evaluate import Evaluate
 from mirwatch.api.queries.evidence import Evidence
+from mirwatch.api.queries.hierarchy import Hierarchy
 from mirwatch.api.queries.network import Network
 from mirwatch.api.queries.news import News
+from mirwatch.api.queries.paper import Paper
 from mirwatch.api.queries.report import Report
 from mirwatch.api.queries.resolve import Resolve
 from mirwatch.api.queries.rising import Rising
@@ -32,6 +36,7 @@ from mirwatch.api.queries.terms import Terms
 from mirwatch.api.queries.trends import Trends
 from mirwatch.api.queries.validation import Validation
 from mirwatch.api.routes import JobReport, Status
+from mirwatch.client_watches import WatchMethods
 from mirwatch.errors import MirwatchError, UnavailableError
 from mirwatch.settings import load_settings
 
@@ -64,7 +69,7 @@ def _builtin(value: Any) -> Any:
     return value.tolist()
 
 
-class Client:
+class Client(WatchMethods):
     """`url` and `token` default to MIRWATCH_URL and MIRWATCH_TOKEN."""
 
     def __init__(self, url: str | None = None, token: str | None = None) -> None:
@@ -84,16 +89,20 @@ class Client:
     def close(self) -> None:
         self._http.close()
 
+    arms = _method(Arms)
     associations = _method(Associations)
     bipartite = _method(Bipartite)
     cancers = _method(Cancers)
     candidates = _method(Candidates)
     clusters = _method(Clusters)
+    complete = _method(Complete)
     enrich = _method(Enrich)
     evaluate = _method(Evaluate)
     evidence = _method(Evidence)
+    hierarchy = _method(Hierarchy)
     network = _method(Network)
     news = _method(News)
+    paper = _method(Paper)
     report = _method(Report)
     resolve = _method(Resolve)
     rising = _method(Rising)

@@ -1,3 +1,4 @@
+import re
 import sys
 from pathlib import Path
 from typing import Any
@@ -5,7 +6,7 @@ from typing import Any
 import click
 
 from mirwatch.api import catalog
-from mirwatch.errors import BadInputError
+from mirwatch.errors import BadInputError, MirwatchError
 from mirwatch_cli import saving
 from mirwatch_cli.queries import command_of
 
@@ -31,6 +32,15 @@ def _run(format_: str | None, path: Path | None, sheet: str | None, **values: An
     saving.deliver(_query, given, format_, path)
 
 
+def _run_naming_options(**values: Any) -> None:
+    """A question about the table names a parameter, which here is spelled as an option."""
+    try:
+        _run(**values)
+    except MirwatchError as error:
+        message = re.sub(r"`(\w+)`", lambda name: f"--{name[1].replace('_', '-')}", str(error))
+        raise BadInputError(message) if error.code == "ambiguous_table" else error from None
+
+
 def _is_file(argument: str) -> bool:
     """A mistyped file must not pass as a name that is not understood."""
     path = Path(argument[:250])
@@ -51,7 +61,7 @@ def _read(argument: str, sheet: str | None) -> str:
 
 command = click.Command(
     "report",
-    callback=_run,
+    callback=_run_naming_options,
     params=[
         *(each for each in command_of(_query).params if each.name not in {"table", "format_"}),
         click.Option(["--sheet"], help="The workbook's sheet, if several hold miRNAs."),

@@ -9,7 +9,7 @@ _NAME = re.compile(r"mir|microrna|name|gene|symbol|accession|feature|probe|matur
 _FOLD = re.compile(r"fold|fc|ratio(?!n)|^rq$")
 _NOT_THE_FOLD = re.compile(r"(?:fc|change)s[ed]|stderr|error|ci(?:low|up|[lr]$)|pval|padj|fdr|rank")
 _ADJUSTED = re.compile(
-    r"p(?:val(?:ue)?)?(?:adj|corr|bh)|(?:adj|corrected|bh)\w*p|fdr|qval|^q$|^bh$"
+    r"p(?:val(?:ue)?)?(?:adj(?!ac)|corr|bh)|(?:adj(?:usted)?|corrected|bh)p|fdr|qval|^(?:q|bh)$"
 )
 _RAW_P = re.compile(r"^p$|pval")
 

@@ -52,7 +52,7 @@ def lay_out(sheet: Sheet, resolve: Resolver) -> Layout:
     names = _name_columns(list(rows.values()), width, resolve)
     at = _header_number(rows, names[0], resolve) if names else 0
     body = {number: row for number, row in rows.items() if number > at}
-    header = _aligned(rows[at], list(body.values()), names[0]) if at else []
+    header = _aligned(rows[at], list(body.values()), min(names)) if at else []
     return Layout(_labels(header, width), body, names, bool(at), sum(n < at for n in rows))
 
 
@@ -109,8 +109,9 @@ def _aligned(header: Row, body: list[Row], names: int) -> Row:
     """R's write.table gives the column of row names no cell in the header."""
     above = _cell(header, names)
     longer = sum(len(row) == len(header) + 1 for row in body)
-    is_astray = 2 * longer > len(body) and not headings.is_name(above) and bool(header[0])
-    return ["", *header] if is_astray or (longer and headings.is_statistic(above)) else header
+    is_usual = 2 * longer > len(body) or (longer and headings.is_statistic(above))
+    is_astray = headings.is_name(_cell(header, names - 1)) if names else bool(above)
+    return ["", *header] if is_usual and is_astray and not headings.is_name(above) else header
 
 
 def _labels(header: Sequence[str], width: int) -> list[str]:

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 _MISSING = re.compile(r"(?i)|na|n/a|nan|null|none|n\.?[ds]\.?|[-–—.]+|#[\w/]+[!?]?")
 _POWER = re.compile(r"(?i)[x×*]10\^?")
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d*)?")
+_NEGATIVE = re.compile(r"^(?:\(([\d.,]+)\)|([\d.,]+)-)$")  # as accounting formats show it
 _PLAIN = str.maketrans("−–‐‑", "----", " '’")
 
 
@@ -24,6 +25,7 @@ def read_numbers(cells: Sequence[str]) -> list[float | None]:
 def read_number(cell: str, *, has_points: bool = True) -> float | None:
     """A bound such as "<0.001" is taken at its value, and stars for significance are dropped."""
     text = unicodedata.normalize("NFKC", cell).translate(_PLAIN).lstrip("<≤=").rstrip("*")
+    text = _NEGATIVE.sub(r"-\1\2", text)
     if has_points and _THOUSANDS.fullmatch(text):
         text = text.replace(",", "")
     elif "," in text:

@@ -80,7 +80,7 @@ def _loose_names(layout: Layout, params: Report, resolve: Resolver) -> list[str]
     cells = [cell for row in layout.rows.values() for cell in row if cell]
     if len(layout.labels) == 1:
         return cells
-    if layout.has_header or params.name_column:
+    if layout.has_header or params.name_column or any(map(headings.is_statistic, cells)):
         return []
     if len(layout.rows) == 1 or _rivals(layout, resolve) or not layout.names:
         return [] if any(read_number(cell) is not None for cell in cells) else cells

@@ -4,7 +4,7 @@ from functools import cache
 from mirwatch.api.queries.report import Agreement, Quote, Report, ReportRow, ReportStatus
 from mirwatch.names.mirnas import MirnaVocabulary, Resolution
 from mirwatch_query import lookup
-from mirwatch_query.context import Context, Found
+from mirwatch_query.context import Context, Found, listing
 from mirwatch_query.lists import arms, support, whole
 from mirwatch_query.lists.reading import Columns, Entry, Listed, read_list
 from mirwatch_query.lists.support import Support
@@ -132,7 +132,10 @@ def _taken(columns: Columns, params: Report) -> str:
 
 def _add_notes(context: Context, of_reading: list[str], rows: list[ReportRow]) -> None:
     context.notes.extend(of_reading)
-    if unknown := sum(row["mirna"] is None for row in rows):
-        context.note(f"Not understood: {unknown:,} of the {len(rows):,} names.")
+    unknown = [row["input"][:50] or "an empty name" for row in rows if not row["mirna"]]
+    if unknown:
+        context.note(f"Not understood: {listing(unknown, 5)}.")
+    if unsure := [f"{row['input'][:50]} as {row['mirna']}" for row in rows if row["options"]]:
+        context.note(f"Could mean several miRNAs, and taken thus: {listing(unsure, 5)}.")
     if not context.model.manifest.complete:
         context.note("Not all of PubMed is loaded: a miRNA may be better known than it seems here.")
