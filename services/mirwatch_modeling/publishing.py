@@ -33,6 +33,7 @@ def refresh(runtime: Runtime) -> bool:
     with leases.hold(runtime.db, "modeling") as lease:
         if lease is None:
             return False
+        runtime.archive.sweep(lease.confirm)
         manifest, waited_since = _build_next(runtime, vocabularies)
         with runtime.db.write() as connection:
             lease.confirm(connection)
@@ -49,6 +50,22 @@ def refresh(runtime: Runtime) -> bool:
         seconds=round(manifest.build_seconds, 2),
     )
     return True
+
+
+def inspect(runtime: Runtime) -> bool:
+    """Check the newest model's files, which readers do only once. Returns if they are damaged."""
+    with runtime.db.read() as connection:
+        last = manifests.latest(connection)
+        if last is None or not manifests.is_usable(connection, last):
+            return False
+    try:
+        runtime.archive.open(last)
+    except DamagedSnapshotError as error:
+        log.warning("the model is damaged", model=last.version, cause=str(error))
+        with runtime.db.write() as connection:
+            manifests.report_damage(connection, last.version)
+        return True
+    return False
 
 
 def _is_due(connection: Connection, vocabularies: Vocabularies) -> bool:
@@ -77,7 +94,10 @@ def _build_next(runtime: Runtime, vocabularies: Vocabularies) -> tuple[Manifest,
     started = time.monotonic()
     with runtime.db.read() as connection:
         last = manifests.latest(connection)
-        base = _base(runtime, last, vocabularies)
+        version = last.version + 1 if last else 1
+        structlog.contextvars.bind_contextvars(model=version)
+        usable = last if last and manifests.is_usable(connection, last) else None
+        base = _base(runtime, usable, vocabularies)
         if base:
             pending = changes.after(connection, base.manifest.last_change)
             came = {change.tags_id for change in pending if change.tags_id}
@@ -93,7 +113,7 @@ def _build_next(runtime: Runtime, vocabularies: Vocabularies) -> tuple[Manifest,
     added, removed = sorted(came - went), sorted(went - came)
     contents, segments = build(base, added, removed, load, vocabularies.diseases)
     manifest = Manifest(
-        version=last.version + 1 if last else 1,
+        version=version,
         **facts_of(contents, started),
         complete=complete,
         last_change=last_change,

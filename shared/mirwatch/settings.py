@@ -73,6 +73,7 @@ class Settings(BaseSettings):
         default=None,
         description="Needed to change anything. Unset: generated into the data folder.",
     )
+    private: bool = Field(default=False, description="Whether reading needs the token too.")
     url: str = Field(default="", description="A server for the command line to talk to.")
     demo: bool = Field(default=False, description="Say on every page that the papers are invented.")
 

@@ -21,6 +21,8 @@ HEADERS = {
     "Referrer-Policy": "same-origin",
 }
 _OWN_PATH = re.compile(r"/(?!/)[\w/?&=%+.~-]*", re.ASCII)
+# What a private server still gives to anybody. A feed's address is its own secret.
+OPEN = frozenset({"health.alive", "health.ready", "sign_in", "static", "feeds.feed"})
 
 
 def guard(app: Flask, settings: Settings) -> None:
@@ -28,12 +30,14 @@ def guard(app: Flask, settings: Settings) -> None:
     allowed = frozenset({"localhost", *map(str.lower, settings.allowed_hosts)})
 
     @app.before_request
-    def check_host_and_origin() -> None:
+    def admit() -> None:
         host, origin = request.host, request.origin
         if not _is_ours(host, allowed):
             raise ForbiddenError("This host name is not ours. List it in MIRWATCH_ALLOWED_HOSTS.")
         if origin is not None and origin.partition("://")[2].lower() != host.lower():
             raise ForbiddenError("The request comes from a page of another site.")
+        if settings.private and request.endpoint not in OPEN:
+            require_token()
 
     @app.after_request
     def protect(response: Response) -> Response:

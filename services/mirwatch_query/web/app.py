@@ -12,6 +12,7 @@ from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 from mirwatch import metrics
 from mirwatch.errors import MirwatchError, UnavailableError
 from mirwatch.runtime import Runtime
+from mirwatch.store import outages
 from mirwatch_query.web import access, openapi, pages, routes, templating, views
 from mirwatch_query.web.plumbing import json_response
 
@@ -77,7 +78,7 @@ def _describe(error: Exception) -> tuple[int, str, str]:
         case HTTPException():
             return error.code or 500, error.name.lower().replace(" ", "_"), str(error.description)
         case OperationalError():
-            log.warning("the database failed", cause=str(error.orig))
+            outages.report(error)
             return _describe(UnavailableError("The database is not answering. Try again shortly."))
     log.error("request failed", route=request.endpoint, exc_info=error)
     return 500, "error", "The request failed. The server's log has the cause."

@@ -8,11 +8,13 @@ import re
 import secrets
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
 import msgspec
+from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError
 
 from mirwatch.errors import NotFoundError, UnavailableError
@@ -24,6 +26,7 @@ from mirwatch.store.manifests import FORMAT, SWAP_SECONDS, Manifest, Part
 
 BLOBS = "snapshot/"
 OPEN_DATED_MODELS = 3
+AWAY_SECONDS = 5  # for which readers leave a database alone that has failed
 
 # A file's name starts with its model's version or, for a dated model, with `dated` and its serial.
 _NAME = re.compile(r"(dated|)(\d+)-")
@@ -38,6 +41,7 @@ class Archive:
         self.db = db
         self.folder = folder
         self._model: Model | None = None
+        self._written: dict[Path, int] = {}  # when each of its files was, as of their check
         self._checked_at = float("-inf")
         self._swapping = threading.Lock()
         self._open_dated = lru_cache(OPEN_DATED_MODELS)(self._open_and_tidy)
@@ -47,12 +51,14 @@ class Archive:
         if time.monotonic() - self._checked_at > SWAP_SECONDS:
             with self._swapping:
                 if (now := time.monotonic()) - self._checked_at > SWAP_SECONDS:
-                    self._checked_at = now + self._swap()
+                    self._checked_at = now if self._swap() else time.monotonic() + AWAY_SECONDS
         return self._model
 
-    def _swap(self) -> float:
-        """Returns how many seconds longer than usual to wait before looking again."""
+    def _swap(self) -> bool:
+        """Returns whether the database answered."""
         try:
+            if self._is_overwritten():
+                self._model = None
             with self.db.read() as connection:
                 published = manifests.versions(connection)
             for manifest in published:
@@ -60,11 +66,15 @@ class Archive:
                     break
                 if self._try(manifest):
                     break
-            return 0
+            return True
         except (DBAPIError, OSError):
             if self._model is None:
                 raise
-            return 5
+            return False
+
+    def _is_overwritten(self) -> bool:
+        """A mapped file that is changed changes the answers; one that is deleted lives on."""
+        return any(self._written[path] != now for path, now in _written(self._written).items())
 
     def _try(self, manifest: Manifest) -> bool:
         with self.db.read() as connection:
@@ -76,6 +86,7 @@ class Archive:
             with self.db.write() as connection:
                 manifests.report_damage(connection, manifest.version)
             return False
+        self._written = _written(self.folder / part.name for part in manifest.parts)
         return True
 
     def dated(self, manifest: Manifest) -> Model | None:
@@ -150,6 +161,18 @@ class Archive:
             with self.db.write() as connection:
                 blobs.delete(connection, *(BLOBS + name for name in unused))
 
+    def sweep(self, confirm: Callable[[Connection], None]) -> None:
+        """Remove what failed builds left. `confirm` raises unless no other is under way."""
+        with self.db.read() as connection:
+            stored = blobs.names(connection, BLOBS, before=time.time())
+        names = {*(n.removeprefix(BLOBS) for n in stored), *(p.name for p in self.folder.iterdir())}
+        with self.db.write() as connection:
+            confirm(connection)
+            used = {part.name for each in manifests.every(connection) for part in each.parts}
+            left = [name for name in names - used if name[0].isdecimal()]
+            blobs.delete(connection, *(BLOBS + name for name in left))
+        self._remove(left)
+
     def tidy_folder(self) -> None:
         self._remove(self._unused([path.name for path in self.folder.iterdir()]))
 
@@ -168,3 +191,11 @@ class Archive:
     def _remove(self, names: Sequence[str]) -> None:
         for name in names:
             (self.folder / name).unlink(missing_ok=True)
+
+
+def _written(paths: Iterable[Path]) -> dict[Path, int]:
+    times = {}
+    for path in paths:
+        with suppress(FileNotFoundError):
+            times[path] = path.stat().st_mtime_ns
+    return times
