@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from mirwatch.runtime import Runtime
 from mirwatch.store import backlog, changes, manifests
+from mirwatch_alerts.recording import record_events
 from mirwatch_modeling.publishing import refresh
 from mirwatch_tagging.backlog import tag_batch
 
@@ -12,10 +13,12 @@ WAIT_SECONDS = 0.1
 
 
 def catch_up(runtime: Runtime, progress: Callable[[str, int, int], None] = lambda *_: None) -> None:
-    """Return once all that is stored by now is in the served model."""
+    """Return once all that is stored by now is in the served model, and watches have heard it."""
     _tag(runtime, lambda done, total: progress("Tagging", done, total))
     progress("Modeling", 0, 1)
     _model(runtime)
+    while record_events(runtime):
+        pass
     progress("Modeling", 1, 1)
 
 

@@ -1,3 +1,3 @@
 """The services that have workers."""
 
-SERVICES = ("ingest", "tagging", "modeling", "query")
+SERVICES = ("ingest", "tagging", "modeling", "query", "alerts")

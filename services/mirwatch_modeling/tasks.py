@@ -5,4 +5,4 @@ from mirwatch.worker import Duty
 from mirwatch_modeling.dating import build_next
 from mirwatch_modeling.publishing import refresh
 
-DUTIES = [Duty(Task.REFRESH, refresh), Duty(Task.DATED, build_next)]
+DUTIES = [Duty(Task.REFRESH, refresh, wakes=(Task.RECORD,)), Duty(Task.DATED, build_next)]

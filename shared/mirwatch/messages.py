@@ -20,6 +20,8 @@ class Task(StrEnum):
     DATED = "modeling.dated"
     QUICK_JOBS = "query.quick"
     HEAVY_JOBS = "query.heavy"
+    RECORD = "alerts.record"
+    DELIVER = "alerts.deliver"
 
 
 UPLOADS = "upload/"

@@ -8,6 +8,7 @@ from typing_extensions import TypedDict
 
 from mirwatch.api.base import MAX_TEXT, Limit, Many, Text, described
 from mirwatch.api.queries.evidence import Highlight
+from mirwatch.tags import Level
 
 R = TypeVar("R")
 
@@ -89,6 +90,7 @@ class Support(TypedDict):
     """The papers on a miRNA, or on a pair."""
 
     mirna: str
+    level: Level
     mesh_id: str | None
     disease: str | None
     papers: int

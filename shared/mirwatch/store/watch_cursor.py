@@ -7,10 +7,14 @@ from mirwatch.store import state
 from mirwatch.store.watch_schema import watches
 
 
-class Cursor(Struct, frozen=True, order=True):
+class Cursor(Struct, frozen=True):
     change: int = 0
     version: int = 0  # of the model that it was read against
     events: int = 0  # the number of the last event
+
+    @property
+    def place(self) -> tuple[int, int]:
+        return self.change, self.version
 
 
 def get(connection: Connection) -> Cursor:

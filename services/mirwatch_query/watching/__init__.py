@@ -1,0 +1,1 @@
+"""Keeping watches. The alerts service records and delivers their events."""
