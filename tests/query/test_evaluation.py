@@ -14,6 +14,7 @@ from mirwatch_query.evaluation import gold_files, measures
 from tests.support.library import Library
 from tests.support.network import DISEASES, MIRNAS, ask_as_of, literature
 from tests.support.processes import program, run
+from tests.support.themes import DenseSpace, cosine
 
 EARLY, LATE = 1000, 9000  # PMIDs on either side of the model's last
 
@@ -116,24 +117,13 @@ def test_a_diseases_words_rank_its_mirnas(invented, evaluation):
     assert found == pytest.approx(expected, abs=1e-6)
 
 
-def latent_space(library):
-    """The rows of U_k S_k and of V_k S_k by name, from a dense SVD."""
-    lsi = library.model.lsi
-    dense = np.zeros((len(lsi.terms), len(lsi.mirnas)))
-    dense[lsi.tally.row_codes(np.arange(len(lsi.weights))), lsi.tally.columns.codes] = lsi.weights
-    left, values, right = np.linalg.svd(dense, full_matrices=False)
-    sides = ((lsi.terms, left), (lsi.mirnas, right.T))
-    return [dict(zip(n.all, (side * values)[:, : lsi.k], strict=True)) for n, side in sides]
-
-
 def cosines(vectors, to):
-    norm = np.linalg.norm
-    return {name: round(each @ to / (norm(each) * norm(to)), 5) for name, each in vectors.items()}
+    return {name: round(cosine(each, to), 5) for name, each in vectors.items()}
 
 
 def test_a_diseases_mirnas_rank_its_words(invented, evaluation):
-    terms, mirnas = latent_space(invented)
-    scores = cosines(terms, sum(mirnas[each] for each in curated("breast cancer")))
+    space = DenseSpace(invented.model.lsi)
+    scores = cosines(space.terms, sum(space.mirnas[each] for each in curated("breast cancer")))
 
     expected = oracle(roc_auc_score, list(scores), {"breast", "cancer"}, scores)
 
@@ -144,7 +134,7 @@ def test_a_diseases_mirnas_rank_its_words(invented, evaluation):
 @pytest.mark.parametrize("method", ["lsi", "co-occurrence"])
 def test_cohesion_is_the_median_auc_of_each_member_for_the_others(invented, evaluation, method):
     pool, members = set().union(*map(curated, DISEASES)), curated("asthma")
-    _, vectors = latent_space(invented)
+    vectors = DenseSpace(invented.model.lsi).mirnas
 
     def similarity(mirna):
         shared = {other: len(PAPERS[mirna] & PAPERS[other]) for other in pool}
