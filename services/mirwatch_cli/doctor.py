@@ -2,10 +2,12 @@
 
 import os
 import shutil
+import socket
 from collections.abc import Callable, Iterator
+from contextlib import closing
 from difflib import get_close_matches
 from functools import partial
-from tempfile import TemporaryFile
+from tempfile import TemporaryDirectory, TemporaryFile
 from typing import Literal, TypedDict
 
 from kombu.exceptions import KombuError
@@ -17,6 +19,7 @@ from mirwatch.errors import BadInputError, MirwatchError, UnavailableError
 from mirwatch.runtime import Runtime, database_of
 from mirwatch.settings import Settings, load_settings, variable
 from mirwatch.store import backlog, manifests, migrations, papers, vocab
+from mirwatch.store.database import Database
 from mirwatch_cli import recounting
 from mirwatch_ingest.pubmed.client import Client as PubMed
 from mirwatch_tagging.species import check_species
@@ -48,15 +51,24 @@ def examine() -> Iterator[Finding]:
     if found["state"] != "ok":
         return
     yield _run("redis", partial(_redis, settings))
+    yield _run("mail", partial(_mail, settings))
     yield (found := _run("database", partial(_database, settings)))
-    if found["state"] == "ok":
-        yield from _examine_data(Runtime(settings))
+    yield from _examine_data(settings) if found["state"] == "ok" else _examine_without(settings)
 
 
-def _examine_data(runtime: Runtime) -> Iterator[Finding]:
-    for name, check in {"pubmed": _pubmed, "papers": _papers, "model": _model}.items():
-        yield _run(name, runtime.db.explaining()(partial(check, runtime)))
-    runtime.db.close()
+def _examine_data(settings: Settings) -> Iterator[Finding]:
+    runtime = Runtime(settings)
+    with closing(runtime.db) as db:
+        yield _run("pubmed", db.explaining()(partial(_pubmed, settings, db)))
+        yield _run("papers", db.explaining()(partial(_papers, db)))
+        yield _run("model", db.explaining()(partial(_model, runtime)))
+
+
+def _examine_without(settings: Settings) -> Iterator[Finding]:
+    """PubMed's client keeps its rate in a database, so it is lent one."""
+    with TemporaryDirectory() as folder, closing(Database(f"sqlite:///{folder}/rate.db")) as db:
+        db.prepare()
+        yield _run("pubmed", partial(_pubmed, settings, db))
 
 
 def _run(name: str, check: Callable[[], str]) -> Finding:
@@ -110,7 +122,7 @@ def _redis(settings: Settings) -> str:
     try:
         with Broker(settings).app.connection_for_write() as connection:
             connection.ensure_connection(max_retries=0)
-    except (ValueError, KeyError, ImportError):
+    except (KeyError, ImportError):  # kombu has no such transport
         raise BadInputError("MIRWATCH_REDIS_URL is not a Redis URL.") from None
     except (KombuError, RedisError) as error:
         if isinstance(error.__cause__, AuthenticationError):
@@ -119,9 +131,18 @@ def _redis(settings: Settings) -> str:
     return "It answers."
 
 
-def _database(settings: Settings) -> str:
-    db = database_of(settings)
+def _mail(settings: Settings) -> str:
+    if not settings.smtp_host:
+        raise _SkippedError("MIRWATCH_SMTP_HOST is unset.")
     try:
+        socket.create_connection((settings.smtp_host, settings.smtp_port), timeout=10).close()
+    except (OSError, UnicodeError):
+        raise UnavailableError("MIRWATCH_SMTP_HOST cannot be reached on its port.") from None
+    return "It takes connections. A watch's test message tries the rest."
+
+
+def _database(settings: Settings) -> str:
+    with closing(database_of(settings)) as db:
         if not (revision := db.revision()):
             raise _SkippedError(f"mirwatch has not used {db.name} yet.")
         if revision != migrations.REVISIONS[-1]:
@@ -129,21 +150,18 @@ def _database(settings: Settings) -> str:
         with db.explaining(), db.read() as connection:
             if db.file and connection.exec_driver_sql("PRAGMA quick_check(1)").scalar() != "ok":
                 raise MirwatchError(f"{db.name} is damaged. Move it away and restore a backup.")
-    finally:
-        db.close()
     return f"{db.name} answers, and its schema is current."
 
 
-def _pubmed(runtime: Runtime) -> str:
-    settings = runtime.settings
+def _pubmed(settings: Settings, db: Database) -> str:
     if not settings.poll:
         raise _SkippedError("MIRWATCH_POLL is off.")
-    hits = PubMed(settings, runtime.db).search(settings.pubmed_query, limit=0)
-    return f"It answers, and has {hits.count:,} papers to follow."
+    hits = PubMed(settings, db).search(settings.pubmed_query, limit=0)
+    return f"It answers, and has {hits.total:,} papers to follow."
 
 
-def _papers(runtime: Runtime) -> str:
-    with runtime.db.read() as connection:
+def _papers(db: Database) -> str:
+    with db.read() as connection:
         if strays := recounting.strays(connection):
             faults = ", ".join(f"{number:,} {fault}" for fault, number in strays.items())
             raise MirwatchError(f"Papers are amiss: {faults}. Restore a backup.")

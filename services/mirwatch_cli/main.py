@@ -40,11 +40,10 @@ class _Commands(click.Group):
         except OSError as error:
             raise click.ClickException(str(error)) from None
         except Exception as error:
-            from sqlalchemy.exc import OperationalError
-
             from mirwatch.store.database import cause_of
+            from mirwatch.store.outages import is_outage
 
-            if isinstance(error, OperationalError):
+            if is_outage(error):
                 raise click.ClickException(f"The database failed: {cause_of(error)}") from None
             raise
 

@@ -31,14 +31,14 @@ def here(command: str) -> Settings:
     return settings
 
 
-def local(service: str | None = None) -> "Runtime":
-    """With logging set up for `service`, if given; `cli` logs only what goes wrong."""
+def local(service: str | None = None, *, level: str = "warning") -> "Runtime":
+    """With logging set up for `service`, if given; `cli` logs only from `level` up."""
     from mirwatch.runtime import runtime
 
     if service:
         from mirwatch import logs
 
-        logs.configure(load_settings(), service, level="warning" if service == "cli" else None)
+        logs.configure(load_settings(), service, level=level if service == "cli" else None)
     return runtime()
 
 

@@ -74,10 +74,13 @@ def assert_equals_a_clean_build(server, folder, *files):
         assert_same_answers(server.client, clean.catch_up())
 
 
-@pytest.mark.parametrize("transport", ["redis", "embedded"])
-def test_changes_in_pubmed_reach_the_served_answers(tmp_path, pubmed, transport):
+@pytest.mark.parametrize(
+    ("transport", "database_kind"),
+    [("redis", "sqlite"), ("embedded", "sqlite"), ("redis", "postgresql")],
+)
+def test_changes_in_pubmed_reach_the_served_answers(tmp_path, pubmed, transport, configured_url):
     program("redis-server")
-    settings = {"eutils_url": pubmed.url, "poll_seconds": 1}
+    settings = {"eutils_url": pubmed.url, "poll_seconds": 1, "database_url": configured_url}
     if transport == "embedded":
         settings["PATH"] = tmp_path  # where there is no redis-server
     invented, home = demo_papers.invent(150), tmp_path / "home"

@@ -31,4 +31,4 @@ def _rebuild() -> None:
     from mirwatch_cli.target import here, local
 
     here("doctor --rebuild")
-    rebuild(local("cli"))
+    rebuild(local("cli", level="error"))

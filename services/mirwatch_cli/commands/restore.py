@@ -27,4 +27,4 @@ def command(file: IO[bytes], force: bool) -> None:
         db = stack.enter_context(closing(database_of(settings)))
         header, counts = backups.restore(db, file, overwrite=force)
     click.echo(f"Restored {backups.summary(counts)}, as of {header.made_at}.")
-    refresh(local("cli"))
+    refresh(local("cli", level="error"))

@@ -4,7 +4,6 @@ Writers take turns under one lock. That keeps old SQLite versions from corruptin
 out deadlocks, and makes ids commit in order, so "every change after my cursor" skips none.
 """
 
-import fcntl
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
@@ -19,6 +18,7 @@ from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from mirwatch.errors import BadInputError, UnavailableError
 from mirwatch.store import migrations
+from mirwatch.store.write_lock import locked
 
 if TYPE_CHECKING:
     from sqlalchemy.dialects import postgresql, sqlite
@@ -49,7 +49,7 @@ class Database:
     def write(self) -> Iterator[Connection]:
         """A transaction that holds the write lock. Keep it short, and never nest it."""
         if self.file:
-            with _locked(self.file.with_suffix(".lock")), self.engine.begin() as connection:
+            with locked(self.file.with_suffix(".lock")), self.engine.begin() as connection:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
                 yield connection
         else:
@@ -144,7 +144,7 @@ def _sqlite_engine(url: URL) -> Engine:
     @event.listens_for(engine, "connect")
     def configure(connection: Any, _: object) -> None:
         if connection.execute("PRAGMA journal_mode").fetchone() != ("wal",):
-            with _locked(Path(url.database or "").with_suffix(".setup.lock")):
+            with locked(Path(url.database or "").with_suffix(".setup.lock")):
                 connection.execute("PRAGMA page_size = 16384")  # several papers to a page
                 connection.execute("PRAGMA journal_mode = WAL")
         connection.execute("PRAGMA journal_size_limit = 67108864")
@@ -161,14 +161,6 @@ def _is_open(file: Path) -> bool:
         except sqlite3.DatabaseError as error:
             return error.sqlite_errorcode == sqlite3.SQLITE_BUSY
     return False
-
-
-@contextmanager
-def _locked(path: Path) -> Iterator[None]:
-    """Waits in the kernel, where a polling lock would let a busy writer starve the rest."""
-    with path.open("a") as file:
-        fcntl.flock(file, fcntl.LOCK_EX)
-        yield
 
 
 def insert(connection: Connection, table: Table) -> "postgresql.Insert | sqlite.Insert":

@@ -5,8 +5,6 @@ from typing import Any
 from psycopg.abc import Buffer
 from psycopg.types.string import StrDumperUnknown
 from sqlalchemy import URL, Engine, create_engine, event
-from sqlalchemy.engine import ExceptionContext
-from sqlalchemy.exc import OperationalError
 
 # libpq's options, which the URL may override.
 OPTIONS = {
@@ -31,16 +29,8 @@ def engine(url: URL) -> Engine:
     complete = url.set(query={**OPTIONS, **url.query})
     made = create_engine(complete, pool_pre_ping=True, hide_parameters=True)
     event.listen(made, "connect", _configure)
-    event.listen(made, "handle_error", _as_outage, retval=True)
     return made
 
 
 def _configure(connection: Any, _: object) -> None:
     connection.adapters.register_dumper(str, _TextDumper)
-
-
-def _as_outage(context: ExceptionContext) -> BaseException | None:
-    """However a connection was lost, the work is to be tried again, not to be failed."""
-    if context.is_disconnect and context.sqlalchemy_exception and not context.is_pre_ping:
-        return OperationalError(None, None, context.original_exception, connection_invalidated=True)
-    return None
