@@ -118,7 +118,7 @@ def cluster(number: int) -> str:
         "maps/cluster.html",
         cluster=row,
         central=central,
-        terms=ask("terms", mirna=row["mirnas"], limit=24),
+        terms=ask("terms", mirna=central, limit=24),
         figure=network(_mirnas(central), _strongest(edges), "The cluster’s miRNAs"),
     )
 
