@@ -80,6 +80,14 @@ def test_the_answer_says_which_columns_were_taken(small):
     )
 
 
+def test_names_that_are_unclear_or_of_a_species_that_is_not_followed_are_noted(small):
+    notes = " ".join(small.ask("report", mirna=["U6", "miR-34", "ath-miR156a"])["notes"])
+
+    assert "Not understood: U6." in notes
+    assert "reason says: miR-34." in notes
+    assert "any miRNA of ath, so these only seem unstudied" in notes
+
+
 @pytest.mark.parametrize(
     ("params", "error"),
     [

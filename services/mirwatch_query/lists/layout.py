@@ -17,6 +17,8 @@ Resolver: TypeAlias = Callable[[str], Resolution]
 
 MAX_COLUMNS = 1000
 _SAMPLE = 60  # rows from the top, and as many from the rest
+_SAMPLE_CELLS = 5000
+_FEW_COLUMNS = 5
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,7 @@ def lay_out(sheet: Sheet, resolve: Resolver) -> Layout:
     if not rows:
         raise BadInputError("The list is empty.")
     width = max(map(len, rows.values()))
-    if len(rows) > MAX_LIST + _SAMPLE or width > (MAX_COLUMNS if len(rows) > 1 else MAX_LIST):
+    if width > (MAX_COLUMNS if len(rows) > 1 else MAX_LIST):
         raise too_long()
     names = _name_columns(list(rows.values()), width, resolve)
     at = _header_number(rows, names[0], resolve) if names else 0
@@ -76,8 +78,11 @@ def _name_columns(rows: list[Row], width: int, resolve: Resolver) -> list[int]:
         found = (resolve(cell) for cell in cells if cell and read_number(cell) is None)
         return sum(10 + (each.level == "arm") for each in found if each.levels)
 
-    sample = rows[:_SAMPLE] + rows[_SAMPLE :: len(rows) // _SAMPLE + 1]
-    scores = {column: score(column, rows) for column in range(width) if score(column, sample)}
+    some = min(_SAMPLE, _SAMPLE_CELLS // width + 1)
+    sample = rows[:some] + rows[some :: len(rows) // some + 1]
+    scores = {column: found for column in range(width) if (found := score(column, sample))}
+    if len(scores) <= _FEW_COLUMNS:
+        scores = {column: score(column, rows) for column in scores}
     best = max(scores.values(), default=0)
     return sorted((c for c in scores if scores[c] > best / 5), key=lambda column: -scores[column])
 

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import NamedTuple
 
 from typing_extensions import TypedDict
@@ -18,6 +19,9 @@ from mirwatch_query.lists import headings
 from mirwatch_query.lists.layout import Layout, Resolver, lay_out, too_long
 from mirwatch_query.lists.numbers import is_missing, read_number, read_numbers
 
+_HEADER_LINES = 100
+_LONGEST_TYPED = 500_000  # characters
+_FILLED_LINE = re.compile(r"\w[^\r\n]*")
 _SIGNS = {"up": 1, "down": -1}
 
 
@@ -48,8 +52,7 @@ class Listed:
 def read_list(params: Report, resolve: Resolver) -> Listed:
     if not params.table:
         return Listed([Entry(name) for name in params.mirna])
-    [sheet] = read_rows(params.table.encode(errors="replace"))
-    layout = lay_out(_split_at_spaces(sheet, resolve), resolve)
+    layout = lay_out(_sheet(params.table, resolve), resolve)
     notes = [f"Rows above the header, taken as a title: {layout.titles}."] if layout.titles else []
     if names := _loose_names(layout, params, resolve):
         listed = Listed([Entry(name[:MAX_TEXT]) for name in names], notes=notes)
@@ -60,9 +63,16 @@ def read_list(params: Report, resolve: Resolver) -> Listed:
     return listed
 
 
+def _sheet(text: str, resolve: Resolver) -> Sheet:
+    if next(islice(_FILLED_LINE.finditer(text), MAX_LIST + _HEADER_LINES, None), None):
+        raise too_long()
+    [sheet] = read_rows(text.encode(errors="replace"))
+    return _split_at_spaces(sheet, resolve) if len(text) <= _LONGEST_TYPED else sheet
+
+
 def _split_at_spaces(sheet: Sheet, resolve: Resolver) -> Sheet:
     """Typed text has several names on a line, or columns that are lined up with spaces."""
-    if len(sheet) > MAX_LIST or any(read_number(cell) is not None for row in sheet for cell in row):
+    if any(read_number(cell) is not None for row in sheet for cell in row):
         return sheet
 
     def parts(cell: str) -> list[str]:
@@ -80,7 +90,7 @@ def _loose_names(layout: Layout, params: Report, resolve: Resolver) -> list[str]
     cells = [cell for row in layout.rows.values() for cell in row if cell]
     if len(layout.labels) == 1:
         return cells
-    if layout.has_header or params.name_column or any(map(headings.is_statistic, cells)):
+    if layout.has_header or params.name_column or any(map(headings.is_statistic, cells[:100])):
         return []
     if len(layout.rows) == 1 or _rivals(layout, resolve) or not layout.names:
         return [] if any(read_number(cell) is not None for cell in cells) else cells
@@ -100,7 +110,7 @@ def _rivals(layout: Layout, resolve: Resolver) -> list[int]:
         same = [first == other for first, other in both if first and other]
         return 2 * sum(same) <= len(same)
 
-    return list(filter(differs, layout.names[1:]))
+    return list(filter(differs, layout.names[1:20]))
 
 
 def _read_table(layout: Layout, params: Report, resolve: Resolver, notes: list[str]) -> Listed:

@@ -2,6 +2,7 @@ import math
 from functools import cache
 
 from mirwatch.api.queries.report import Agreement, Quote, Report, ReportRow, ReportStatus
+from mirwatch.names.mirna_name import split_name
 from mirwatch.names.mirnas import MirnaVocabulary, Resolution
 from mirwatch_query import lookup
 from mirwatch_query.context import Context, Found, listing
@@ -87,9 +88,9 @@ def _add_counts(row: ReportRow, found: Support, vocabulary: MirnaVocabulary, nam
     row["retracted"], row["status"] = found.retracted, _status(row)
     links = found.links
     if arm := row["arm"]:
-        row["arm_papers"] = found.papers(found.of_arms([arm]))
-        row["direction_from"] = arms.bearing_on(arm, name, vocabulary)
-        links = found.of_arms(row["direction_from"])
+        row["direction_from"] = names = arms.bearing_on(arm, name, vocabulary)
+        row["arm_papers"] = found.papers(found.of_arms(set(names) - {name}))
+        links = found.of_arms(names)
     row["up"], row["down"] = found.directions(links)
 
 
@@ -135,7 +136,14 @@ def _add_notes(context: Context, of_reading: list[str], rows: list[ReportRow]) -
     unknown = [row["input"][:50] or "an empty name" for row in rows if not row["mirna"]]
     if unknown:
         context.note(f"Not understood: {listing(unknown, 5)}.")
-    if unsure := [f"{row['input'][:50]} as {row['mirna']}" for row in rows if row["options"]]:
-        context.note(f"Could mean several miRNAs, and taken thus: {listing(unsure, 5)}.")
+    if unsure := [row["input"][:50] for row in rows if row["options"]]:
+        context.note(f"Could mean several miRNAs, as each row's reason says: {listing(unsure, 5)}.")
+    known = context.model.corpus.mirnas.mirna.names
+    prefixes = sorted({split_name(row["mirna"]).species for row in rows if row["mirna"]} - {""})
+    if absent := [prefix.rstrip("-") for prefix in prefixes if not known.starting_with(prefix)]:
+        context.note(
+            f"No paper counts for any miRNA of {listing(absent)}, so these only seem unstudied. "
+            "MIRWATCH_SPECIES sets whose miRNAs count."
+        )
     if not context.model.manifest.complete:
         context.note("Not all of PubMed is loaded: a miRNA may be better known than it seems here.")
