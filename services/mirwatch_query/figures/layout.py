@@ -39,7 +39,8 @@ def _hops(size: int, edges: tuple[tuple[int, int], ...]) -> Array:
     graph = coo_array((np.ones(len(edges)), np.reshape(edges, (-1, 2)).T.astype(int)), (size, size))
     hops = shortest_path(graph.tocsr(), directed=False, unweighted=True)
     reached = np.isfinite(hops)
-    return np.where(reached, hops, np.percentile(hops[reached], 75) + 1)
+    capped: Array = np.where(reached, hops, np.percentile(hops[reached], 75) + 1)
+    return capped
 
 
 def _classical(hops: Array) -> Array:

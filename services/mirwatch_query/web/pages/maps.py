@@ -128,15 +128,14 @@ def space() -> str:
     found = ask("space", **given("kind"), limit=POINTS)
     plane = next((each for each in PLANES if each == request.args.get("plane")), "yz")
     points = [_point(row, plane) for row in found["rows"]]
-    axes = [f"Dimension {number}" for number in PLANES[plane]]
-    if not given("true_scale"):
-        points, axes = _ranked(points), [f"{name} (rank)" for name in axes]
+    ranked = not given("true_scale")
+    across, up = (f"Dimension {n} (rank)" if ranked else f"Dimension {n}" for n in PLANES[plane])
     return render_template(
         "maps/space.html",
         found=found,
         planes={key: "{} and {}".format(*numbers) for key, numbers in PLANES.items()},
         plane=plane,
-        figure=partial(scatter, points, *axes),
+        figure=partial(scatter, _ranked(points) if ranked else points, across, up),
     )
 
 

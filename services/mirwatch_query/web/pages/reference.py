@@ -1,5 +1,6 @@
 """The API's reference, rendered from its OpenAPI description."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
@@ -14,17 +15,13 @@ blueprint = Blueprint("reference", __name__)
 @blueprint.get("/reference")
 def reference() -> str:
     description = describe(current_app._get_current_object())  # type: ignore[attr-defined]
-    operations = list(_operations(description))
-    return render_template(
-        "reference.html",
-        queries=[each for each in operations if each["operationId"] in catalog.NAMES],
-        routes=[
-            each
-            for each in operations
-            if each["path"].removeprefix("/api/v1/") not in catalog.NAMES
-        ],
-        kind=_kind,
-    )
+    groups = defaultdict(list)
+    for operation in _operations(description):
+        name = operation["path"].removeprefix("/api/v1/")
+        group = "queries" if name in catalog.NAMES else "files" if "export/" in name else "routes"
+        if group == "routes" or operation["method"] == "GET":  # a POST takes the same parameters
+            groups[group].append(operation)
+    return render_template("reference.html", **groups, kind=_kind)
 
 
 def _operations(description: Json) -> Iterator[Json]:

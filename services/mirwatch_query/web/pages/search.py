@@ -17,7 +17,7 @@ def search() -> str | Response:
         return render_template("search.html")
     (name,) = ask("resolve", mirna=q)["rows"]
     if name["listed"] and not name["options"]:
-        return redirect(mirna_url(name["mirna"]))
+        return redirect(mirna_url(name["arm"] or name["mirna"]))
     asked = given("q", "method", "order")
     found = ask("search", **asked, limit=Page.asked(MOST_ROWS).end)
     return render_template(
