@@ -89,13 +89,13 @@ def test_the_example_can_be_cut_off_anew_watched_and_deleted(page, url, worker):
     page.click(".totals >> text=Miss the cut-off")
     expect(page.locator(".entry")).to_have_count(22)
 
-    page.route("**/watches/new", lambda route: route.fulfill(body="A new watch"))
     with page.expect_request("**/watches/new") as watched:
         page.click("text=Watch this")
     assert parse_qs(watched.value.post_data) == {
         "mirna": ["miR-21", "miR-122"],
         "disease": ["Carcinoma, Hepatocellular"],
     }
+    expect(page.locator("[name=mirna]")).to_have_value(re.compile(r"miR-122"))
 
     page.goto(second)
     page.click("text=Delete it now")
