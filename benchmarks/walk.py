@@ -1,100 +1,54 @@
-"""Time the random walk and its validation against networkx's personalised PageRank.
+"""The random walk's validation, beside networkx's personalised PageRank."""
 
-python benchmarks/walk.py, with MIRWATCH_HOME naming a data folder that has a model. Times are CPU.
-"""
-
-import time
-from collections.abc import Callable
+from collections.abc import Iterator
 from functools import partial
 
 import networkx as nx
 import numpy as np
-from scipy.sparse import csr_array
 
+from benchmarks.bench import Bench
+from benchmarks.measuring import Figure, agree, median, speedup, timed
+from benchmarks.processes import run_import
 from mirwatch.api.queries.validation import Validation
-from mirwatch.runtime import runtime
-from mirwatch.snapshot.columns import Names
+from mirwatch.snapshot.columns import Array
 from mirwatch_query import pairs, walk
 from mirwatch_query.answering import answer
 from mirwatch_query.context import Context
-from mirwatch_query.evaluation import leave_one_out as loo
-from mirwatch_query.evaluation.trials import Design
 from mirwatch_query.queries.validation import SWEEP
 
-
-def seconds(work: Callable[[], object], runs: int = 3) -> float:
-    """The best of a few runs."""
-    times = []
-    for _ in range(runs):
-        started = time.process_time()
-        work()
-        times.append(time.process_time() - started)
-    return min(times)
+PERMUTATIONS = 300
 
 
-def invented(diseases: int, mirnas: int, edges: int) -> walk.Network:
-    """A network whose degrees fall off with rank on both sides."""
-    weights = np.outer(*(np.arange(10.0, size + 10) ** -0.7 for size in (diseases, mirnas)))
-    waits = np.random.default_rng(0).exponential(1 / weights)
-    linked = waits < np.partition(waits, edges, axis=None)[edges]
-    names = (Names.of([f"{n:05}" for n in range(size)]) for size in (diseases, mirnas))
-    return walk.Network(next(names), next(names), csr_array(linked.astype(float)))
+def validation(bench: Bench) -> Iterator[Figure]:
+    """On real papers: redrawn names would link nearly every miRNA to every cancer.
+
+    networkx needs a walk for each link, at each restart and in each permutation.
+    """
+    home = bench.scratch()
+    run_import(home, [bench.data / "corpus" / "mirna-to-2013.xml.gz"])
+    runtime = bench.runtime_at(home)
+    params = Validation(level="family", permutations=PERMUTATIONS)
+    ours, found = median(partial(answer, runtime, params))
+    context = Context(runtime, runtime.archive.current())
+    graph = walk.network(context.model, pairs.table(context, "family", "nci20"))
+    links = found["details"]["links"]
+    theirs = _pagerank_seconds(graph) * links * (len(SWEEP) + PERMUTATIONS)
+    note = f"{links:,} real links; networkx walks once from each cancer, and is scaled."
+    yield speedup(f"Leave-one-out and {PERMUTATIONS} permutations", ours, theirs, 100, note)
 
 
-def pagerank_seconds(graph: walk.Network, diseases: list[str]) -> float:
+def _pagerank_seconds(graph: walk.Network) -> float:
     """The mean time of one walk, the graph being already built."""
     reference = nx.bipartite.from_biadjacency_matrix(graph.edges)
-    starts = [
-        dict.fromkeys((graph.mirnas_of(each) + len(graph.diseases)).tolist(), 1)
-        for each in diseases
-    ]
     tolerance = walk.TOLERANCE / len(reference)  # networkx multiplies it by the number of nodes
+    nodes = np.arange(len(graph.mirnas)) + len(graph.diseases)
 
-    def walks() -> None:
-        for start in starts:
-            nx.pagerank(reference, 1 - walk.RESTART, start, tol=tolerance)
+    def pagerank(seeds: Array) -> list[float]:
+        start = dict.fromkeys(nodes[seeds].tolist(), 1)
+        ranks = nx.pagerank(reference, 1 - walk.RESTART, start, tol=tolerance)
+        return [ranks[node] for node in nodes.tolist()]
 
-    return seconds(walks) / len(starts)
-
-
-def report(what: str, ours: float, theirs: float) -> None:
-    print(f"{what}: {ours:.4f} s; networkx {theirs:.2f} s ({theirs / ours:,.0f}x)")
-
-
-def one_walk() -> None:
-    graph = invented(4000, 2000, 600_000)
-    ours = seconds(lambda: walk.walk(graph, graph.mirnas_of("00100")))
-    report("One walk, 600,000 edges", ours, pagerank_seconds(graph, ["00100"]))
-
-
-def full_size_validation() -> None:
-    graph, rng = invented(20, 2000, 15_000), np.random.default_rng(0)
-    design = Design.of(graph, graph, lambda key: [key])
-
-    def validate() -> None:
-        study = loo.Study(
-            graph, [t for d in graph.diseases.all if (t := design.trials(d, 20, rng))]
-        )
-        for restart in SWEEP:
-            study.held_out_scores(restart)
-        study.permuted_aucs(walk.RESTART, 300, rng)
-
-    print(f"Sweep and permutations, 15,000 invented links: {seconds(validate, 1):.1f} s")
-
-
-def real_validation() -> None:
-    """networkx needs a walk for each link, restart and permutation; its time is one's multiple."""
-    context = Context(runtime(), runtime().archive.current())
-    graph = walk.network(context.model, pairs.table(context, "family", "nci20"))
-    one = pagerank_seconds(graph, graph.diseases.all[1:]) * graph.edges.nnz
-    for runs in (0, 300):
-        params = Validation(level="family", permutations=runs)
-        ours = seconds(partial(answer, context.runtime, params))
-        what = f"Sweep and {runs} permutations, {graph.edges.nnz:,} links"
-        report(what, ours, one * (len(SWEEP) + runs))
-
-
-if __name__ == "__main__":
-    one_walk()
-    real_validation()
-    full_size_validation()
+    starts = [seeds for each in graph.diseases.all if len(seeds := graph.mirnas_of(each))]
+    seconds, ranks = timed(lambda: list(map(pagerank, starts)))
+    agree(np.allclose(ranks, [walk.walk(graph, seeds) for seeds in starts], atol=1e-5), "the walks")
+    return seconds / len(starts)
