@@ -36,7 +36,7 @@ bench: .venv/bench.stamp redis ## Time mirwatch beside its baselines, on the abs
 	$(BIN)/python -m benchmarks "$(DATA)" $(ARGS)
 
 chaos: .venv/dev.stamp redis ## Run the stack through seeded faults, on each database
-	MIRWATCH_TEST_DATA="$(DATA)" $(BIN)/pytest tests/chaos --faults 100 $(ARGS)
+	MIRWATCH_TEST_DATA="$(DATA)" MIRWATCH_TEST_FAULTS=100 $(BIN)/pytest tests/chaos -rs -s $(ARGS)
 
 lock: .venv/dev.stamp ## Pin the versions that pyproject.toml now resolves to
 	$(BIN)/uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 \

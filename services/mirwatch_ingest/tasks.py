@@ -1,10 +1,10 @@
 """What an ingest worker does when it is woken."""
 
-import time
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryFile
+from time import sleep, time
 from typing import Any
 
 import msgspec
@@ -66,7 +66,7 @@ class _Throttle:
     def await_tagging(self) -> None:
         self.runtime.broker.wake(Task.TAG)
         while self._is_behind():
-            time.sleep(WAIT_SECONDS)
+            sleep(WAIT_SECONDS)
             self.progress(self.share)
 
     def _is_behind(self) -> bool:
@@ -78,10 +78,10 @@ class _Throttle:
 def tidy(runtime: Runtime) -> bool:
     """Delete the jobs that have expired, and the uploads that no open job needs."""
     with runtime.db.write() as connection:
-        stored_jobs.expire(connection, time.time() - runtime.settings.job_expiry_seconds)
+        stored_jobs.expire(connection, time() - runtime.settings.job_expiry_seconds)
         orders = stored_jobs.open_params(connection, Task.IMPORT.value)
         needed = {msgspec.json.decode(order, type=ImportOrder).blob for order in orders}
-        uploads = blobs.names(connection, UPLOADS, before=time.time() - UPLOAD_GRACE_SECONDS)
+        uploads = blobs.names(connection, UPLOADS, before=time() - UPLOAD_GRACE_SECONDS)
         blobs.delete(connection, *(uploads - needed))
     return False
 

@@ -50,7 +50,12 @@ def _checked(url: str) -> str:
 def _transport_options(settings: Settings, url: str) -> dict[str, Any]:
     if url != EMBEDDED:
         timeouts = {"socket_timeout": 5, "socket_connect_timeout": 2, "health_check_interval": 10}
-        return timeouts | {"global_keyprefix": "mirwatch:", "max_retries": 0}
+        # A message that is lost does no harm, so none is acknowledged.
+        return timeouts | {
+            "global_keyprefix": "mirwatch:",
+            "max_retries": 0,
+            "ack_emulation": False,
+        }
     messages = str(settings.folder("run", "messages"))
     return {
         "data_folder_in": messages,
@@ -85,6 +90,7 @@ class Broker:
             broker_connection_retry_on_startup=True,
             task_ignore_result=True,
             task_publish_retry=False,
+            worker_cancel_long_running_tasks_on_connection_loss=True,  # unset, it warns
             worker_enable_remote_control=False,
         )
         self._sender = ThreadPoolExecutor(1, "wake")

@@ -61,8 +61,7 @@ def is_news(*trouble: object) -> bool:
 
 def _is_not_reconnecting(record: logging.LogRecord) -> bool:
     """Celery tells of every try to reach the broker, with tracebacks. One line is enough."""
-    message = str(record.msg)
-    if record.name.startswith("celery.") and message.startswith("consumer: C"):
+    if record.name.startswith("celery.") and record.getMessage().startswith("consumer: C"):
         record.msg, record.args, record.exc_info = "the broker cannot be reached", (), None
         return is_news(record.msg)
     return True

@@ -52,6 +52,11 @@ def environment(home, **settings):
     return os.environ | names
 
 
+def with_leases_of(seconds):
+    """The settings under which a process's leases are this short."""
+    return {"PYTHONPATH": Path(__file__).with_name("short_leases"), "test_lease_seconds": seconds}
+
+
 def run(home, *arguments, stdin=None, **settings):
     """Run a command to its end."""
     return subprocess.run(

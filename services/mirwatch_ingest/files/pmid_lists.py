@@ -67,13 +67,14 @@ def _column(lines: Iterable[str], header: Header) -> Iterator[tuple[int, str | N
 def _read(texts: Iterable[tuple[int, str | None]]) -> Iterator[Listed | Rejected]:
     """The PMIDs come last and together, so that too long a list is refused before any fetch."""
     pmids: dict[int, None] = {}
+    listed = 0
     for line, text in texts:
         items = _items(text or "")
         if text is None:
             yield Rejected(f"line {line}: it has no PMID")
         elif (wrong := next((each for each in items if not fields.is_pmid(each)), None)) is None:
             pmids.update(dict.fromkeys(map(int, items)))
-            _check_length(len(pmids))
+            _check_length(listed := listed + len(items))
         else:
             yield Rejected(f"line {line}: {wrong[:40]!r} is not a PMID")
     if pmids:

@@ -36,8 +36,21 @@ def _not_blank(text: str) -> str:
     return text
 
 
+def at_most(items: int) -> BeforeValidator:
+    """pydantic checks each item before it counts them, and keeps an error for every bad one."""
+
+    def check(value: Any) -> Any:
+        if isinstance(value, list | tuple) and len(value) > items:
+            raise ValueError(f"it should have at most {items} items")
+        return value
+
+    return BeforeValidator(check)
+
+
 Text = Annotated[str, Field(max_length=MAX_TEXT), AfterValidator(_not_blank)]
-Many = Annotated[Sequence[T], Field(max_length=MAX_LIST), BeforeValidator(_listed)]
+Many = Annotated[
+    Sequence[T], Field(max_length=MAX_LIST), at_most(MAX_LIST), BeforeValidator(_listed)
+]
 Year = Annotated[int, Field(ge=1800, le=9999)]
 Pmid = Annotated[int, Field(ge=1, lt=2**31)]
 Limit = Annotated[int, Field(ge=0, lt=2**31, description="The most rows to give; 0 for all.")]

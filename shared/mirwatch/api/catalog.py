@@ -15,6 +15,7 @@ from mirwatch.errors import BadInputError, NotFoundError
 
 T = TypeVar("T")
 
+MAX_PARAMETERS = 100
 NAMES = tuple(module.name for module in pkgutil.iter_modules(queries.__path__))
 
 
@@ -67,6 +68,8 @@ def name_of(params: Params[Any]) -> str:
 
 def validate(adapter: TypeAdapter[T], values: object) -> T:
     """Like pydantic's, with an error in plain words that does not repeat the input."""
+    if isinstance(values, dict) and len(values) > MAX_PARAMETERS:
+        raise BadInputError(f"There are more than {MAX_PARAMETERS} parameters.")
     try:
         return adapter.validate_python(values)
     except ValidationError as error:

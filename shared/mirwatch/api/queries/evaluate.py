@@ -5,15 +5,19 @@ from typing import Annotated, Literal
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from mirwatch.api.base import MAX_TEXT, Limit, Params, Pmid, described, parameters
+from mirwatch.api.base import MAX_TEXT, Limit, Params, Pmid, at_most, described, parameters
 from mirwatch.api.queries.validation import Seed
 
 MAX_PAIRS = 150_000
 
 Cells = Annotated[
-    Sequence[Annotated[str, Field(max_length=MAX_TEXT)]], Field(min_length=1, max_length=MAX_PAIRS)
+    Sequence[Annotated[str, Field(max_length=MAX_TEXT)]],
+    Field(min_length=1, max_length=MAX_PAIRS),
+    at_most(MAX_PAIRS),
 ]
-Numbers = Annotated[Sequence[Annotated[int, Field(ge=0, lt=2**31)]], Field(max_length=MAX_PAIRS)]
+Numbers = Annotated[
+    Sequence[Annotated[int, Field(ge=0, lt=2**31)]], Field(max_length=MAX_PAIRS), at_most(MAX_PAIRS)
+]
 Test = Literal[
     "known",
     "future",

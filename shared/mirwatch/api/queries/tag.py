@@ -1,10 +1,13 @@
+from collections.abc import Sequence
 from dataclasses import KW_ONLY
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 from typing_extensions import TypedDict
 
 from mirwatch.api.base import Limit, Many, Params, parameters
+
+MAX_CHARACTERS = 5_000_000  # some 3,000 abstracts
 
 
 class TagRow(TypedDict):
@@ -16,6 +19,12 @@ class TagRow(TypedDict):
     id: str
 
 
+def _not_too_long(texts: Sequence[str]) -> Sequence[str]:
+    if sum(map(len, texts)) > MAX_CHARACTERS:
+        raise ValueError(f"together they should have at most {MAX_CHARACTERS:,} characters")
+    return texts
+
+
 @parameters
 class Tag(Params[TagRow]):
     """Find the miRNAs and diseases in texts of your own."""
@@ -23,6 +32,7 @@ class Tag(Params[TagRow]):
     texts: Annotated[
         Many[Annotated[str, Field(max_length=1_000_000)]],
         Field(min_length=1, description="One or more texts."),
+        AfterValidator(_not_too_long),
     ]
     _: KW_ONLY
     limit: Limit = 0
