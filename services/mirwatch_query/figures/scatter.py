@@ -24,12 +24,12 @@ class Point(NamedTuple):
 
 
 def scatter(
-    points: Sequence[Point], x_name: str, y_name: str, width: int, *, log_x: bool = False
+    points: Sequence[Point], x_name: str, y_name: str, width: int, *, logarithmic: bool = False
 ) -> Markup:
     """There must be a point. Those that come first have the first claim to a label."""
     height = max(340, width * 0.56)
-    x = _scale([point.x for point in points], 44, width - 10, logarithmic=log_x)
-    y = _scale([point.y for point in points], height - 44, 28)
+    x = _scale([point.x for point in points], 44, width - 10, logarithmic)
+    y = _scale([point.y for point in points], height - 44, 28, logarithmic)
     parts = [
         *axes.grid(x, y),
         *(svg.text(axes.tick_label(n), x(n), height - 30, class_="axis") for n in x.ticks(56)),
@@ -41,7 +41,7 @@ def scatter(
     return svg.document(width, height, f"{y_name} against {x_name}", parts)
 
 
-def _scale(values: list[float], start: float, end: float, logarithmic: bool = False) -> axes.Scale:
+def _scale(values: list[float], start: float, end: float, logarithmic: bool) -> axes.Scale:
     low, high = min(values), max(values)
     if logarithmic:
         return axes.Scale(low / 1.3, high * 1.3, start, end, logarithmic)

@@ -16,6 +16,7 @@ from mirwatch_query.web.views import ask
 Chart = Callable[[int], Markup]
 
 MOST_POINTS = 150
+LEAST_SIGNIFICANCE = 0.1  # a logarithmic axis has no zero
 
 
 def papers_url(given: Mapping[str, Any] | None = None, /, **more: object) -> str:
@@ -35,14 +36,15 @@ def significance(rows: Sequence[AssociationRow], links: Mapping[str, str]) -> Ch
     """A disease's miRNAs, by their papers and their p-values."""
     points = [_point(row, links) for row in rows[:MOST_POINTS]]
     axes = "Papers on the miRNA and this disease", "Significance (−log₁₀ p)"
-    return partial(scatter, points, *axes, log_x=True) if points else None
+    return partial(scatter, points, *axes, logarithmic=True) if points else None
 
 
 def _point(row: AssociationRow, links: Mapping[str, str]) -> Point:
     name, papers = row["mirna"], row["papers"]
     title = f"{name}: {counted(papers)}, q {probability(row['q_value'])}"
     url = papers_url(links, mirna=name)
-    return Point(name, papers, row["neg_log10_p"], _leaning(row["up"], row["down"]), url, title)
+    height = max(row["neg_log10_p"], LEAST_SIGNIFICANCE)
+    return Point(name, papers, height, _leaning(row["up"], row["down"]), url, title)
 
 
 def _leaning(up: int, down: int) -> Tone:
