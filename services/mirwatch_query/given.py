@@ -3,6 +3,7 @@
 from collections.abc import Container, Sequence
 from typing import NamedTuple
 
+from mirwatch_query import lookup
 from mirwatch_query.context import Context, listing
 
 
@@ -14,7 +15,7 @@ class Given(NamedTuple):
 def mirnas(context: Context, texts: Sequence[str], studied: Container[str], of: str) -> Given:
     """The miRNAs that are among the studied ones. `of` is what the notes call the list."""
     resolve = context.vocabularies.mirnas.resolve
-    levels = {text: resolve(text).levels for text in dict.fromkeys(texts)}
+    levels = {text: resolve(text).levels for text in lookup.one_by_one(context, texts)}
     names = {text: found.mirna for text, found in levels.items() if found}
     unknown = [text for text in levels if text not in names]
     paperless = [text for text, name in names.items() if name not in studied]

@@ -1,5 +1,6 @@
 """From what a user typed to the names that a model uses."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from mirwatch.api.base import StrengthName
@@ -10,11 +11,38 @@ from mirwatch.snapshot.columns import Coded
 from mirwatch.snapshot.corpus import LinkFilter, Strength
 from mirwatch.snapshot.model import Model, per_model
 from mirwatch.tags import MirnaGrouping, Panel
-from mirwatch_query.context import Context
+from mirwatch_query.context import Context, listing
 
 
 def mirna(context: Context, text: str, level: MirnaGrouping = "mirna") -> str:
-    """A miRNA's name at a level. One that miRBase lists is known even if it has no paper."""
+    """The name at a level, for a query that takes a single miRNA."""
+    first, *others = mirnas(context, [text], level)
+    if others:
+        context.note(f"This query takes one miRNA, so it is about {first} alone.")
+    return first
+
+
+def mirnas(context: Context, texts: Iterable[str], level: MirnaGrouping = "mirna") -> list[str]:
+    """The names at a level, each once, in the order given."""
+    return list(dict.fromkeys(_name(context, each, level) for each in one_by_one(context, texts)))
+
+
+def one_by_one(context: Context, texts: Iterable[str]) -> list[str]:
+    """The texts, with one that names several miRNAs ("miR-221/222") replaced by their names."""
+    vocabulary = context.vocabularies.mirnas
+    singles: list[str] = []
+    for text in dict.fromkeys(texts):
+        found = vocabulary.resolve(text)
+        if found.levels and found.options not in ((), vocabulary.lettered(found.levels.mirna)):
+            context.note(f'"{text[:100]}" is read as {listing(found.options)}.')
+            singles += found.options
+        else:
+            singles.append(text)
+    return singles
+
+
+def _name(context: Context, text: str, level: MirnaGrouping) -> str:
+    """A miRNA that miRBase lists is known even if it has no paper."""
     vocabulary = context.vocabularies.mirnas
     found = vocabulary.resolve(text)
     if found.levels is None:
@@ -28,6 +56,11 @@ def mirna(context: Context, text: str, level: MirnaGrouping = "mirna") -> str:
         return vocabulary.mirbase_family(found.levels.mirna) or found.levels.mirna
     if level == "mirna" and found.levels.arm != found.levels.mirna:
         context.note(f"{found.levels.arm} is taken as {found.levels.mirna}, with both its arms.")
+    if level != "family" and found.options:
+        context.note(
+            f"{found.levels.mirna} is a family. Papers that name only a member count for that "
+            f"member: {listing(found.options)}."
+        )
     name: str = getattr(found.levels, level)
     return name
 
@@ -72,15 +105,23 @@ def disease(context: Context, text: str, panel: Panel = "all") -> Disease:
     vocabulary = context.vocabularies.diseases
     if panel == "all":
         return disease_of(context, vocabulary.resolve(text), panel)
-    labels = [label for label in NCI20 if label.lower() == text.strip().lower()]
-    if not labels:
-        mesh_id = vocabulary.resolve(text)
-        labels = [label for label, members in NCI20.items() if mesh_id in members]
-    if not labels:
-        raise UnknownNameError(
-            f'"{text[:100]}" is not in the panel, which has: {", ".join(NCI20)}.'
-        )
-    return disease_of(context, labels[0], panel)
+    label = next((label for label in NCI20 if label.lower() == text.strip().lower()), None)
+    return disease_of(context, label or _cancer_that_holds(context, text), panel)
+
+
+def _cancer_that_holds(context: Context, text: str) -> str:
+    vocabulary = context.vocabularies.diseases
+    mesh_id = vocabulary.resolve(text)
+    for label, members in NCI20.items():
+        if mesh_id in members:
+            return label
+    name, above = vocabulary.names[mesh_id], vocabulary.ancestors(mesh_id)
+    labels = [label for label, members in NCI20.items() if not above.isdisjoint(members)]
+    if len(labels) != 1:
+        choice = ", ".join(labels or NCI20)
+        raise UnknownNameError(f"{name} is not one cancer of the panel. Choose from: {choice}.")
+    context.note(f"In this panel {name} is part of {labels[0]}, so the answer is for all of that.")
+    return labels[0]
 
 
 def disease_of(context: Context, key: str, panel: Panel = "all") -> Disease:

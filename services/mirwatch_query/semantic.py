@@ -135,7 +135,7 @@ def known_terms(context: Context, words: Sequence[str]) -> list[int]:
 
 def known_mirnas(context: Context, texts: Sequence[str]) -> list[int]:
     """The miRNAs' codes. Those that the index lacks are named in the notes."""
-    return indexed(context, [lookup.mirna(context, text) for text in texts])
+    return indexed(context, lookup.mirnas(context, texts))
 
 
 def indexed(context: Context, names: Sequence[str]) -> list[int]:

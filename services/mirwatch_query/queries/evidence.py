@@ -37,7 +37,7 @@ def answer(context: Context, params: Evidence) -> Found[EvidenceRow]:
         raise BadInputError("Give a miRNA, a disease, a term or a PMID.")
     corpus = context.model.corpus
     column = lookup.mirna_column(context, params.level)
-    names = {lookup.mirna(context, text, params.level) for text in params.mirna}
+    names = set(lookup.mirnas(context, params.mirna, params.level))
     disease = params.disease and lookup.disease(context, params.disease, params.panel)
     mesh_ids = lookup.descriptors(context, disease) if disease else frozenset()
     parts = reading.within_limit(_parts(context, params.term))

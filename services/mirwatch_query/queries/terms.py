@@ -8,7 +8,7 @@ from mirwatch_query.subjects import Subject
 
 def answer(context: Context, params: Terms) -> Found[TermRow]:
     model = context.model
-    names = sorted({lookup.mirna(context, text) for text in params.mirna})
+    names = sorted(lookup.mirnas(context, params.mirna))
     parts = reading.read(context, params.q) if params.q else []
     if params.q and not parts:
         context.note("The query has only words too common to search for.")

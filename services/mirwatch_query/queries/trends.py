@@ -39,7 +39,7 @@ def answer(context: Context, params: Trends) -> Found[TrendRow]:
 def _links(context: Context, params: Trends) -> Array:
     corpus = context.model.corpus
     wanted = np.full(len(corpus.mirnas), not params.mirna)
-    names = {lookup.mirna(context, text, params.level) for text in params.mirna}
+    names = set(lookup.mirnas(context, params.mirna, params.level))
     if names:
         wanted[lookup.mirna_column(context, params.level).rows_of(names)] = True
     if not params.disease:
