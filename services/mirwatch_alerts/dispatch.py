@@ -3,19 +3,15 @@
 import threading
 import time
 
-import structlog
-
-from mirwatch import metrics
 from mirwatch.api.watches import Channel
 from mirwatch.messages import Task
 from mirwatch.runtime import Runtime
 from mirwatch.store.outbox import Box
+from mirwatch.worker import report_failure
 from mirwatch_alerts import delivery
 
 # How many are served at once, by channel and by whether they are failing. Mail has one server.
 WIDTHS = {("email", False): 4, ("email", True): 2, ("webhook", False): 64, ("webhook", True): 16}
-
-log = structlog.get_logger()
 
 
 class Dispatcher:
@@ -43,6 +39,5 @@ class Dispatcher:
         try:
             with self._lanes[box.channel, box.failures > 0]:
                 delivery.serve(runtime, box.watch_id, box.channel)
-        except Exception:  # what is owed stays in the outbox, and the next sweep tries again
-            metrics.TASK_FAILURES.labels(Task.DELIVER.value).inc()
-            log.exception("task failed", task=Task.DELIVER.value)
+        except Exception as error:  # what is owed stays in the outbox, for the next sweep
+            report_failure(Task.DELIVER, error)

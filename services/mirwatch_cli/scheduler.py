@@ -11,7 +11,7 @@ from mirwatch.messages import Task
 from mirwatch.runtime import Runtime
 
 SWEEP_SECONDS = 2
-SLOW_TASKS = {Task.TIDY: 60}  # seconds between their wakings
+SLOW_TASKS = {Task.TIDY: 60, Task.INSPECT: 60}  # seconds between their wakings
 
 POLL_INTERVAL = Gauge("mirwatch_poll_interval_seconds", "Time between polls; 0 if there are none.")
 

@@ -17,6 +17,7 @@ class Task(StrEnum):
     TIDY = "ingest.tidy"
     TAG = "tagging.tag"
     REFRESH = "modeling.refresh"
+    INSPECT = "modeling.inspect"
     DATED = "modeling.dated"
     QUICK_JOBS = "query.quick"
     HEAVY_JOBS = "query.heavy"

@@ -39,7 +39,7 @@ class Shift:
         # They exist from now on, since an alert cannot see a series rise from nothing.
         self._wakings = metrics.WAKINGS.labels(duty.task.value)
         self._seconds = metrics.TASK_SECONDS.labels(duty.task.value)
-        self._failures = metrics.TASK_FAILURES.labels(duty.task.value)
+        metrics.TASK_FAILURES.labels(duty.task.value)
 
     def work(self) -> None:
         self._wakings.inc()
@@ -64,10 +64,9 @@ class Shift:
         try:
             worked = self._duty.turn(self._runtime)
         except Exception as error:  # the work is still in the database, for a later try
-            self._failures.inc()
             self._rest = min(2 * self._rest + 1, LONGEST_REST_SECONDS)
             self._rested_at = time.monotonic() + self._rest
-            _report(self._duty.task, error)
+            report_failure(self._duty.task, error)
             return False
         self._rest = 0
         if worked:
@@ -75,13 +74,16 @@ class Shift:
         return worked
 
 
-def _report(task: Task, error: Exception) -> None:
+def report_failure(task: Task, error: Exception) -> None:
     """A failure with a plain cause takes one line. Only a bug gets a traceback."""
+    metrics.TASK_FAILURES.labels(task.value).inc()
     if outages.is_outage(error):
         outages.report(error)
     elif logs.is_news(task, type(error)):
         is_plain = isinstance(error, MirwatchError | OSError)
-        log.error("task failed", cause=str(error), exc_info=None if is_plain else error)
+        log.error(
+            "task failed", task=task.value, cause=str(error), exc_info=None if is_plain else error
+        )
 
 
 def serve(service: str, duties: Sequence[Duty], runtime: Runtime) -> None:

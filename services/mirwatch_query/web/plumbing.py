@@ -5,6 +5,7 @@ from typing import IO, Any
 import msgspec
 from flask import Response, current_app, g, request
 from werkzeug.datastructures import MultiDict
+from werkzeug.exceptions import RequestEntityTooLarge
 
 from mirwatch.api.base import Params
 from mirwatch.api.catalog import Query
@@ -31,6 +32,8 @@ def json_response(value: object, status: int = 200) -> Response:
 
 
 def json_body() -> dict[str, Any]:
+    if len(request.get_data()) == request.max_content_length != request.content_length:
+        raise RequestEntityTooLarge  # a chunked body is cut off at the limit without a word
     try:
         return msgspec.json.decode(request.get_data() or b"{}", type=dict[str, Any])
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
