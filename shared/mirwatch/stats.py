@@ -9,6 +9,7 @@ from scipy.special import gammaln
 from mirwatch.snapshot.columns import Array
 
 PRECISION = 1e-16
+BLOCK = 65_536  # tables at a time, so that their working arrays stay in the processor's cache
 
 
 def fisher_log_p(shared: Array, first: Array, second: Array, total: int) -> Array:
@@ -19,18 +20,25 @@ def fisher_log_p(shared: Array, first: Array, second: Array, total: int) -> Arra
     always moving away from the mean so that the terms shrink. Below the mean that sums the other
     tail, which is the upper tail of the table with `second` complemented.
     """
-    log_p = np.zeros(len(shared))
+    log_factorial = gammaln(np.arange(1, total + 2))
+    blocks = (slice(start, start + BLOCK) for start in range(0, max(len(shared), 1), BLOCK))
+    return np.concatenate([_log_p(shared[b], first[b], second[b], log_factorial) for b in blocks])
+
+
+def _log_p(shared: Array, first: Array, second: Array, log_factorial: Array) -> Array:
+    log_p, total = np.zeros(len(shared)), len(log_factorial) - 1
     possible = shared > np.maximum(0, first + second - total)
     x, m, n = (each[possible].astype(np.int64) for each in (shared, first, second))
     below = x * total <= m * n
-    tail = _log_upper_tail(np.where(below, m - x + 1, x), m, np.where(below, total - n, n), total)
+    x, n = np.where(below, m - x + 1, x), np.where(below, total - n, n)
+    tail = _log_upper_tail(x, m, n, log_factorial)
     tail[below] = np.log1p(-np.exp(tail[below]))
     log_p[possible] = np.minimum(tail, 0)
     return log_p
 
 
-def _log_upper_tail(x: Array, m: Array, n: Array, total: int) -> Array:
-    log_factorial = gammaln(np.arange(1, total + 2))
+def _log_upper_tail(x: Array, m: Array, n: Array, log_factorial: Array) -> Array:
+    total = len(log_factorial) - 1
     cells = (x, m - x, n - x, total - m - n + x)
     log_first: Array = (
         sum(log_factorial[margin] for margin in (m, total - m, n, total - n))

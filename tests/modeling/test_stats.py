@@ -56,3 +56,12 @@ def test_q_values_count_the_tests_that_were_left_out():
     expected = false_discovery_control(np.concatenate([p_values, np.ones(800)]))[:200]
 
     assert benjamini_hochberg(p_values, 1000) == pytest.approx(expected)
+
+
+def test_fisher_gives_the_same_in_blocks_of_any_size(monkeypatch):
+    tables = random_tables(5000, 100, seed=1)
+    whole = fisher_log_p(*tables, 5000)
+
+    monkeypatch.setattr("mirwatch.stats.BLOCK", 7)
+
+    assert fisher_log_p(*tables, 5000).tolist() == whole.tolist()

@@ -7,7 +7,7 @@ same, to the bit, whatever history of changes led to it.
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Any, Self, TypeAlias
 
 import numpy as np
@@ -25,7 +25,10 @@ class Names:
 
     @classmethod
     def of(cls, ordered: Sequence[str]) -> Self:
-        text = np.frombuffer("\n".join([*ordered, ""]).encode(), np.uint8)
+        return cls.of_lines(np.frombuffer("\n".join([*ordered, ""]).encode(), np.uint8))
+
+    @classmethod
+    def of_lines(cls, text: Array) -> Self:
         return cls(text, np.concatenate([[0], np.flatnonzero(text == ord("\n")) + 1]))
 
     def __len__(self) -> int:
@@ -63,9 +66,26 @@ class Names:
 
 def unite(parts: Sequence[Names]) -> tuple[Names, list[Array]]:
     """Every name of the parts, and for each part the new codes of its names."""
-    # Sorting runs that are already in order only merges them.
-    united = Names.of(sorted(dict.fromkeys(name for part in parts for name in part.all)))
-    return united, [united.encode(part.all) for part in parts]
+    largest = max(parts, key=len)  # its names are only searched, which keeps a refresh cheap
+    others = (name for part in parts if part is not largest for name in part.all)
+    names = Names.of(sorted(dict.fromkeys(others)))  # sorting ordered runs only merges them
+    united, own_codes, codes = _merge(largest, names)
+    return united, [own_codes if p is largest else codes[names.encode(p.all)] for p in parts]
+
+
+def _merge(many: Names, few: Names) -> tuple[Names, Array, Array]:
+    known = many.all
+    places = [bisect_left(known, name) for name in few.all]
+    found = [known[at : at + 1] == [name] for at, name in zip(places, few.all, strict=True)]
+    at, new = np.array(places, int), ~np.array(found, bool)
+    added = few.where(new)
+    text = np.insert(many.text, np.repeat(many.starts[at[new]], np.diff(added.starts)), added.text)
+    moved = np.arange(len(many)) + np.bincount(at[new], minlength=len(many)).cumsum()[: len(many)]
+    return (
+        Names.of_lines(text),
+        moved.astype(np.int32),
+        (at + np.cumsum(new) - new).astype(np.int32),
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,10 +142,11 @@ class Tally:
     @classmethod
     def of(cls, rows: Names, starts: Array, columns: Coded, counts: Array) -> Self:
         """From cells in order of row and column. Empty cells, rows and columns are dropped."""
-        filled = counts.any(axis=1)
+        filled = reduce(np.bitwise_or, counts.T) != 0  # `any` is slow along so short an axis
         if not filled.all():
             starts = starts - np.searchsorted(np.flatnonzero(~filled), starts)
-            columns, counts = Coded(columns.names, columns.codes[filled]), counts[filled]
+            columns = Coded(columns.names, columns.codes[filled])
+            counts = counts.compress(filled, axis=0)
         occupied = np.diff(starts) > 0
         starts = starts[np.concatenate([[True], occupied])].astype(np.int64)
         columns = Coded.used(columns.names, columns.codes.astype(np.int32, copy=False))
@@ -144,7 +165,8 @@ class Tally:
         inside = at < len(my_keys)
         new[inside] = my_keys[at[inside]] != their_keys[inside]
 
-        counts = np.insert(self.counts, at[new], 0, axis=0)
+        kinds = self.counts.shape[1]
+        counts = np.insert(self.counts, np.repeat(at[new] * kinds, kinds), 0).reshape(-1, kinds)
         counts[at + np.cumsum(new) - new] += sign * other.counts
         lengths = np.bincount(their_keys[new] >> 32, minlength=len(rows))
         lengths[my_rows] += np.diff(self.starts)
