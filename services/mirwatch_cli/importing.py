@@ -47,6 +47,7 @@ def _bars() -> Iterator[Bars]:
 
 def _import_here(files: Sequence[Path], bars: Bars) -> Summary:
     from mirwatch_cli.catching_up import catch_up
+    from mirwatch_cli.taggers import taggers
     from mirwatch_ingest import importing
     from mirwatch_ingest.pubmed.client import Client as PubMed
 
@@ -55,15 +56,17 @@ def _import_here(files: Sequence[Path], bars: Bars) -> Summary:
         "fetch": lambda pmids: PubMed(runtime.settings, runtime.db).fetch(pmids),
         "progress": lambda done, total: bars("Reading", done, total),
     }
-    try:
-        if STANDARD_INPUT in files:
-            summary = importing.import_stream(runtime.db, sys.stdin.buffer, "Input", **hooks)
-        else:
-            summary = importing.import_files(runtime.db, files, **hooks)
-    except MirwatchError:
-        catch_up(runtime, bars)  # the whole records before the fault are stored
-        raise
-    catch_up(runtime, bars)
+    with taggers(runtime.db) as keep_up:
+        hooks["on_stored"] = keep_up
+        try:
+            if STANDARD_INPUT in files:
+                summary = importing.import_stream(runtime.db, sys.stdin.buffer, "Input", **hooks)
+            else:
+                summary = importing.import_files(runtime.db, files, **hooks)
+        except MirwatchError:
+            catch_up(runtime, bars)  # the whole records before the fault are stored
+            raise
+        catch_up(runtime, bars)
     return msgspec.structs.asdict(summary)
 
 
