@@ -10,13 +10,21 @@ from pathlib import Path
 import click
 import psutil
 
-from benchmarks import building, fitting, memory, reading, serving, walk
+from benchmarks import building, fitting, memory, reading, serving, walk, watches
 from benchmarks.bench import Bench
 from benchmarks.corpus import FULL_SIZE
 from benchmarks.measuring import DisagreementError, Figure
 from mirwatch import logs
 from mirwatch.errors import MirwatchError
 from mirwatch.settings import Settings
+
+
+def _watches(bench: Bench) -> Iterable[Figure]:
+    """It has no baseline, and prints its own lines."""
+    older, newer = (bench.data / "corpus" / f"mirna-{n}-2013.xml.gz" for n in ("to", "after"))
+    click.get_current_context().invoke(watches.main, older=older, newer=newer)
+    return ()
+
 
 # Those that need the stack come last, since it runs on from the first of them.
 ROWS: dict[str, Callable[[Bench], Iterable[Figure]]] = {
@@ -27,6 +35,7 @@ ROWS: dict[str, Callable[[Bench], Iterable[Figure]]] = {
     "fisher": fitting.fisher,
     "taggers": building.two_taggers,
     "walk": walk.validation,
+    "watches": _watches,
     "search": serving.lsi_search,
     "growth": building.growth,
     "refresh": building.new_papers,

@@ -105,7 +105,8 @@ def _costs(bench: Bench, size: int) -> tuple[float, float, float]:
     cold, summary = timed(lambda: processes.run_import(home, files))
     agree(summary["read"] == size, "the number of records")
     runtime, later, file = bench.runtime_at(home), short(seed=1), home / "new.xml.gz"
-    tagging, modeling = [], []
+    tagging: list[float] = []
+    modeling: list[float] = []
     for start in range(size, size + 100 * RUNS, 100):
         corpus.write_records(file, later.records(range(start, start + 100), size))
         papers.save(runtime.db, read_papers(file), papers.Arrival.IMPORT)

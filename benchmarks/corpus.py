@@ -1,5 +1,6 @@
 """A literature of any size, made by resampling real abstracts with redrawn names and new words."""
 
+import gzip
 import random
 import re
 import string
@@ -28,17 +29,6 @@ FIRST_DAY, LAST_DAY = date(2002, 1, 1).toordinal(), date(2026, 12, 31).toordinal
 RETRACTED_SHARE = 0.02
 RARE_WORDS = 400_000  # drawn twice for each paper
 
-_PMID = 50_000_000  # past every real one
-FIRST_DAY, LAST_DAY = date(2002, 1, 1).toordinal(), date(2026, 12, 31).toordinal()
-RETRACTED_SHARE = 0.02
-RARE_WORDS = 400_000  # drawn twice for each paper
-
-# A name with the rest of its list, as in "miR-15a/16" and "miR-21, -155 and -210".
-_NAME = re.compile(
-    r"\b((?:(?:hsa|mmu|rno)-)?(?:mi(?:cro)?-?R(?:NA)?s?|let)[- ]?\d+[a-z]?(?:-\d\b)?)"
-    r"(-[35]p)?(?:(?:/|,? -|,? and -)\d+[a-z]?\b)*",
-    re.IGNORECASE,
-)
 _PMID = re.compile(r"<PMID[^>]*>\d+")
 _BULK = [
     re.compile(r"<Title>[^<]*</Title>"),
@@ -119,7 +109,7 @@ class Literature:
 
 
 def write_records(path: Path, records: Iterable[str]) -> None:
-    with igzip.open(path, "wt", encoding="utf-8", compresslevel=2) as file:
+    with igzip.open(path, "wt", encoding="utf-8") as file:  # type: ignore[no-untyped-call]
         file.write('<?xml version="1.0" encoding="utf-8"?>\n<PubmedArticleSet>\n')
         file.writelines(records)
         file.write("</PubmedArticleSet>\n")
@@ -137,7 +127,7 @@ def write_general(data: Path, folder: Path, records: int) -> None:
 
 
 def _articles(path: Path) -> list[str]:
-    pieces = igzip.decompress(path.read_bytes()).decode().split("<PubmedArticle>")[1:]
+    pieces = gzip.decompress(path.read_bytes()).decode().split("<PubmedArticle>")[1:]
     return [
         f"<PubmedArticle>{p.partition('</PubmedArticle>')[0]}</PubmedArticle>\n" for p in pieces
     ]

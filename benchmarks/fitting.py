@@ -44,7 +44,8 @@ def lsi_fit(bench: Bench) -> Iterator[Figure]:
 
     matrix = script.log_entropy(built.counts)
     sample = matrix[::TRIAL_STEP]
-    trial = {name: timed(partial(fit, sample, fitted.k))[0] for name, fit in _RIVALS.items()}
+    k = min(fitted.k, *sample.shape)
+    trial = {name: timed(partial(fit, sample, k))[0] for name, fit in _RIVALS.items()}
     best, theirs = min(trial, key=trial.__getitem__), built.stages["SVD"]
     if best != "SciPy":
         theirs = min(theirs, timed(partial(_RIVALS[best], matrix, fitted.k))[0])
