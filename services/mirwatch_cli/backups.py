@@ -20,6 +20,7 @@ from mirwatch_cli import backup_file
 from mirwatch_cli.backup_file import Batch, Header
 from mirwatch_cli.recounting import discard_models
 
+PATIENCE_SECONDS = 1  # PostgreSQL lists a closed connection for a moment longer
 BATCH_ROWS = 1000
 LARGE_ROWS = {"blobs": 2, "jobs": 4}  # to a batch, where one row can take megabytes
 BOOKKEEPING = (schema.state, schema.snapshots)  # has rows as soon as mirwatch has started
@@ -74,13 +75,21 @@ def restore(db: Database, source: IO[bytes], *, overwrite: bool) -> tuple[Header
         for _ in _counted(batches, counts):
             pass  # the whole file is checked before the database is touched
     with db.explaining():
-        if db.is_in_use():
-            raise BusyError(f"mirwatch is running on {db.name}. Stop it, and then restore.")
+        _await_solitude(db)
         with db.long_write() as connection:
             _clear(connection, db.name, overwrite=overwrite)
             _load(connection, source)
             discard_models(connection)
     return header, counts
+
+
+def _await_solitude(db: Database) -> None:
+    """A running server would mix its model with the restored tags."""
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while db.is_in_use():
+        if time.monotonic() > deadline:
+            raise BusyError(f"mirwatch is running on {db.name}. Stop it, and then restore.")
+        time.sleep(0.05)
 
 
 def _clear(connection: Connection, name: str, *, overwrite: bool) -> None:

@@ -1,3 +1,5 @@
+from contextlib import closing
+
 import click
 
 
@@ -10,11 +12,13 @@ def command() -> None:
     from mirwatch.runtime import database_of
     from mirwatch_cli.target import here
 
-    db = database_of(here("migrate"))
-    before = db.revision()
-    db.prepare()
-    if (after := db.revision()) == before:
+    with closing(database_of(here("migrate"))) as db:
+        before = db.revision()
+        db.prepare()
+        after = db.revision()
+    if before == after:
         click.echo(f"{db.name} is up to date, at schema {after}.")
+    elif before:
+        click.echo(f"Migrated {db.name} from schema {before} to {after}.")
     else:
-        click.echo(f"{db.name} went from {f'schema {before}' if before else 'empty'} to {after}.")
-    db.close()
+        click.echo(f"Created the tables in {db.name}, at schema {after}.")

@@ -16,7 +16,7 @@ from isal import isal_zlib
 from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
-from mirwatch.errors import BadInputError, UnavailableError
+from mirwatch.errors import BadInputError, MirwatchError, UnavailableError
 from mirwatch.store import migrations
 from mirwatch.store.write_lock import locked
 
@@ -86,9 +86,13 @@ class Database:
 
     def prepare(self) -> None:
         """Create the tables, or migrate older ones. Any number of processes may do so at once."""
-        if self.revision() != migrations.REVISIONS[-1]:
-            with self.explaining(), self.long_write() as connection:
-                migrations.make_current(connection)
+        try:
+            if self.revision() != migrations.REVISIONS[-1]:
+                with self.explaining(), self.long_write() as connection:
+                    migrations.make_current(connection)
+        except MirwatchError:
+            self.close()
+            raise
 
     def is_in_use(self) -> bool:
         """Whether another mirwatch has the database open."""

@@ -1,8 +1,9 @@
-"""The tables. Times are seconds since the epoch."""
+"""The tables. Times are seconds since the epoch. A change here needs a script in migrations/."""
 
 from importlib import import_module
 
 from sqlalchemy import (
+    DDL,
     JSON,
     BigInteger,
     Column,
@@ -14,6 +15,7 @@ from sqlalchemy import (
     SmallInteger,
     Table,
     Text,
+    event,
 )
 
 metadata = MetaData()
@@ -142,5 +144,9 @@ blobs = Table(
     Column("stored_at", Double, nullable=False),
     Column("data", LargeBinary, nullable=False),
 )
+
+# PostgreSQL would spend most of a model's upload on compressing it.
+_uncompressed = DDL("ALTER TABLE blobs ALTER data SET STORAGE EXTERNAL")  # type: ignore[no-untyped-call]
+event.listen(blobs, "after_create", _uncompressed.execute_if(dialect="postgresql"))
 
 import_module("mirwatch.store.watch_schema")  # whose tables join `metadata`

@@ -45,6 +45,11 @@ def is_current(connection: Connection) -> bool:
 def make_current(connection: Connection) -> None:
     """Call within a write, so that all of it happens or none, and in one process only."""
     if revision(connection) is None:
+        if taken := sorted(metadata.tables.keys() & inspect(connection).get_table_names()):
+            raise SchemaError(
+                f"The database has tables that mirwatch did not make: {', '.join(taken)}. "
+                "Give mirwatch an empty database."
+            )
         create(connection, REVISIONS[-1])
     elif not is_current(connection):
         upgrade(connection, REVISIONS[-1])
