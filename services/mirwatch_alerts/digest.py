@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from mirwatch.api.watches import KIND_LABELS, Event, Kind
+from mirwatch.api.watches import KIND_LABELS, Event, Kind, label
 
 _WEIGHT = {kind: number for number, kind in enumerate(KIND_LABELS)}
 _ON_TOP: dict[Kind, str] = {"retraction": "Retractions and concerns", "new_link": "First links"}
@@ -36,12 +36,5 @@ def arrange(events: Sequence[Event]) -> list[Section]:
 
 def tally(events: Sequence[Event]) -> str:
     """Such as "1 retraction, 12 new papers"."""
-    counts = Counter(map(_noun, sorted(events, key=lambda event: _WEIGHT[event["kind"]])))
-    return ", ".join(f"{n} {noun}{'s' * (n != 1)}" for noun, n in counts.items())
-
-
-def _noun(event: Event) -> str:
-    if event["kind"] == "retraction":
-        return "retraction" if event["retracted"] else "concern"
-    is_pair = event["kind"] == "significant"
-    return "significant pair" if is_pair else KIND_LABELS[event["kind"]].lower()
+    counts = Counter(map(label, sorted(events, key=lambda event: _WEIGHT[event["kind"]])))
+    return ", ".join(f"{n} {noun.lower()}{'s' * (n != 1)}" for noun, n in counts.items())

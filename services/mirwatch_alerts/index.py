@@ -1,7 +1,7 @@
 """Finding the few watches that a paper may match, among many."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Hashable, Iterable
 from typing import NamedTuple
 
 from mirwatch.interests import Interest, Mirna, Names, Profile
@@ -13,45 +13,57 @@ class Listener(NamedTuple):
     interest: Interest
 
 
+class _Facet:
+    """Watches by their number, under the keys of which a paper must have one."""
+
+    def __init__(self, keys_of_each: Iterable[Collection[Hashable]]) -> None:
+        self.filed: dict[Hashable, set[int]] = defaultdict(set)
+        self.unbound: set[int] = set()
+        for number, keys in enumerate(keys_of_each):
+            for numbers in [self.filed[key] for key in keys] or [self.unbound]:
+                numbers.add(number)
+
+    def passing(self, keys: Iterable[Hashable]) -> set[int]:
+        return self.unbound.union(*filter(None, map(self.filed.get, keys)))
+
+
+def _text_keys(interest: Interest) -> list[str]:
+    """Of its first term."""
+    if not interest.terms:
+        return []
+    return [*interest.terms[0].ids, *next(iter(interest.phrases[0]), ())]
+
+
 class Index:
-    """Each watch is filed under things of which a matching paper must have one."""
-
     def __init__(self, watches: Iterable[Watch], names: Names) -> None:
-        self.listeners = [Listener(watch, Interest(watch.topic, names)) for watch in watches]
-        self._by_mirna: dict[Mirna, list[int]] = defaultdict(list)
-        self._by_id: dict[str, list[int]] = defaultdict(list)
-        self._by_word: dict[str, list[int]] = defaultdict(list)
-        for number, (_, interest) in enumerate(self.listeners):
-            for file in self._files(interest):
-                file.append(number)
+        self._listeners = [Listener(watch, Interest(watch.topic, names)) for watch in watches]
+        interests = [listener.interest for listener in self._listeners]
+        self._mirnas = _Facet(each.mirnas for each in interests)
+        self._diseases = _Facet(each.diseases for each in interests)
+        self._texts = _Facet(map(_text_keys, interests))
 
-    def _files(self, interest: Interest) -> list[list[int]]:
-        if interest.mirnas:
-            return [self._by_mirna[each] for each in interest.mirnas]
-        if interest.diseases:
-            return [self._by_id[each] for each in interest.diseases]
-        words = interest.phrases[0][0] if interest.phrases[0] else ()
-        return [self._by_id[x] for x in interest.terms[0].ids] + [self._by_word[x] for x in words]
-
-    def candidates(self, change: int, *papers: Profile) -> Iterator[Listener]:
+    def candidates(self, change: int, *papers: Profile) -> list[Listener]:
         """Those that may match any of the papers, and were listening at this change."""
-        numbers: set[int] = set()
-        for paper in papers:
-            numbers.update(*(self._by_mirna.get(each, ()) for each in paper.links))
-            numbers.update(*(self._by_id.get(each, ()) for each in paper.ids))
-            if self._by_word:
-                numbers.update(*map(self._by_word.__getitem__, self._by_word.keys() & paper.places))
-        found = (self.listeners[number] for number in sorted(numbers))
-        return (listener for listener in found if listener.watch.hears(change))
+        found = self._among(set[int]().union(*map(self._passing, papers)))
+        return [listener for listener in found if listener.watch.hears(change)]
+
+    def _passing(self, paper: Profile) -> set[int]:
+        numbers = self._mirnas.passing(paper.links) & self._diseases.passing(paper.diseases)
+        if numbers <= self._texts.unbound:
+            return numbers
+        return numbers & self._texts.passing([*paper.ids, *paper.places])
+
+    def _among(self, numbers: set[int]) -> list[Listener]:
+        return [self._listeners[number] for number in sorted(numbers)]
 
     def may_want(self, mirna: Mirna) -> bool:
         """Whether any watch can hear of this miRNA's pairs."""
-        return mirna.level == "mirna" or mirna in self._by_mirna
+        return mirna.level == "mirna" or mirna in self._mirnas.filed
 
-    def of_pair(self, mirna: Mirna, mesh_id: str) -> Iterator[Listener]:
+    def of_pair(self, mirna: Mirna, mesh_id: str) -> list[Listener]:
         """Those that list the miRNA or the disease, and do not rule the other out."""
-        by_disease = self._by_id.get(mesh_id, ()) if mirna.level == "mirna" else ()
-        for number in (*self._by_mirna.get(mirna, ()), *by_disease):
-            interest = self.listeners[number].interest
-            if mesh_id in interest.diseases if interest.diseases else interest.mirnas:
-                yield self.listeners[number]
+        numbers = self._mirnas.passing([mirna]) & self._diseases.passing([mesh_id])
+        unbound = self._mirnas.unbound
+        return self._among(
+            numbers - (unbound & self._diseases.unbound if mirna.level == "mirna" else unbound)
+        )

@@ -4,8 +4,10 @@ Events and the cursor are committed together, so a worker can die at any moment.
 read the same stretch, only the first to write is heard.
 """
 
+import gc
 import time
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 
@@ -17,6 +19,7 @@ from mirwatch.interests import Names, names_of
 from mirwatch.runtime import Runtime
 from mirwatch.snapshot.model import Model
 from mirwatch.store import changes, events, following, schema, state, vocab, watch_cursor, watches
+from mirwatch.store.backlog import BATCH_SIZES
 from mirwatch.store.changes import Cause
 from mirwatch.store.events import Draft
 from mirwatch.store.watch_cursor import Cursor
@@ -38,6 +41,16 @@ class Outcome:
     significant: significance.Pairs | None  # None: as they were
 
 
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """Events hold no cycles, and looking for some among them would take a quarter of the time."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
 def record_events(runtime: Runtime) -> bool:
     """Catch up with the newest model. Returns whether there was one to catch up with."""
     model = runtime.archive.current()
@@ -47,8 +60,8 @@ def record_events(runtime: Runtime) -> bool:
         return False
     names = names_of(vocab.current(runtime.db))
     with runtime.db.read() as connection:
-        outcome = _read(connection, model, names, start.change)
-    with runtime.db.write() as connection:
+        outcome = find_events(connection, model, names, start.change)
+    with _uncollected(), runtime.db.write() as connection:
         if watch_cursor.get(connection) != start:
             return True
         recorded = _write(connection, model, start, outcome)
@@ -60,7 +73,8 @@ def record_events(runtime: Runtime) -> bool:
     return True
 
 
-def _read(connection: Connection, model: Model, names: Names, cursor: int) -> Outcome:
+@_uncollected()
+def find_events(connection: Connection, model: Model, names: Names, cursor: int) -> Outcome:
     before = significance.load(connection)
     significant, crossed = significance.advance(model, before)
     loading, drafts = _is_loading(connection, model), []
@@ -86,7 +100,8 @@ def _is_loading(connection: Connection, model: Model) -> bool:
     progress, untagged, logged = following.get(connection), schema.untagged.c, schema.changes.c
     if progress.backfilling or (progress.complete and not model.manifest.complete):
         return True
-    to_tag = select(untagged.pmid).where(untagged.cause == int(Cause.LOADED), untagged.attempts < 2)
+    is_in_line = untagged.attempts < len(BATCH_SIZES)  # not set aside
+    to_tag = select(untagged.pmid).where(untagged.cause == int(Cause.LOADED), is_in_line)
     to_model = select(logged.id).where(logged.cause == int(Cause.LOADED), logged.id > _end(model))
     return bool(connection.scalar(select(to_tag.exists() | to_model.exists())))
 

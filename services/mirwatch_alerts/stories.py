@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from itertools import islice, product
+from typing import TypeAlias
 
 import msgspec
 
+from mirwatch.api.watches import Kind
 from mirwatch.interests import Interest, Match, Mirna, Profile, finding
 from mirwatch.records import Standing
 from mirwatch.snapshot.model import ANY
@@ -14,6 +16,8 @@ from mirwatch.store.events import Draft
 from mirwatch_alerts import wording
 from mirwatch_alerts.index import Listener
 from mirwatch_alerts.support import Counts, Ledger
+
+Told: TypeAlias = tuple[Kind, str, bytes]  # an event's kind, key and body
 
 # A direction is well supported by this many papers, if they are this share of those that give one.
 SETTLED_PAPERS, SETTLED_SHARE = 3, 0.8
@@ -52,7 +56,7 @@ class Story:
         self.is_withdrawn = was < tags.standing <= Standing.RETRACTED and bool(old or self.is_news)
         self.is_news &= tags.standing.counted
         self._papers: dict[Match, bytes] = {}
-        self._pairs: dict[Match, list[Draft]] = {}
+        self._pairs: dict[tuple[Mirna, str], Told | None] = {}
 
     def events(self, listener: Listener) -> Iterator[Draft]:
         watch, interest = listener
@@ -61,34 +65,37 @@ class Story:
             if not (self.old and interest.match(self.old)):
                 yield Draft(watch.id, "paper", f"paper {self.new.tags.pmid}", self._paper(match))
             if interest.mirnas or interest.diseases:
-                if match not in self._pairs:
-                    self._pairs[match] = list(self._pair_events(match))
-                yield from (Draft(watch.id, *draft[1:]) for draft in self._pairs[match])
+                for mirna, mesh_id in product(match.mirnas, self._diseases(self.new, match)):
+                    if told := self._of_pair(mirna, mesh_id):
+                        yield Draft(watch.id, *told)
         if self.is_withdrawn and (body := self._retraction(interest, match)):
             key = f"{self.new.tags.standing.name.lower()} {self.new.tags.pmid}"
             yield Draft(watch.id, "retraction", key, body)
 
     def _paper(self, match: Match) -> bytes:
-        if match not in self._papers:
-            self._papers[match] = msgspec.json.encode(finding(self.new, match))
-        return self._papers[match]
+        if not (body := self._papers.get(match)):
+            body = self._papers[match] = msgspec.json.encode(finding(self.new, match))
+        return body
 
     def _diseases(self, paper: Profile, match: Match) -> tuple[str, ...]:
         """Those watched or, where none is, the paper's own."""
-        return match.diseases or tuple(paper.names.narrowest(paper.own_diseases))
+        return match.diseases or paper.narrowest
 
-    def _pair_events(self, match: Match) -> Iterator[Draft]:
-        paper = self.new
-        mirnas = filter(paper.affirmed.__contains__, match.mirnas)
-        for mirna, mesh_id in product(mirnas, self._diseases(paper, match)):
-            before, pair = self.ledger.before(mirna, mesh_id), Match((mirna,), (mesh_id,), ())
-            if before.papers == before.retracted == 0:
-                direction = paper.direction(mirna)
-                body = wording.new_link(paper, pair, Counts(1, +(direction > 0), +(direction < 0)))
-                yield Draft("", "new_link", pair_key("new_link", mirna, mesh_id), body)
-            elif self._contradicts(mirna, mesh_id, before):
-                key = f"contradiction {paper.tags.pmid} {mirna.name}"
-                yield Draft("", "contradiction", key, wording.contradiction(paper, pair, before))
+    def _of_pair(self, mirna: Mirna, mesh_id: str) -> Told | None:
+        if (mirna, mesh_id) not in self._pairs:
+            is_linked = mirna in self.new.affirmed
+            self._pairs[mirna, mesh_id] = self._judge(mirna, mesh_id) if is_linked else None
+        return self._pairs[mirna, mesh_id]
+
+    def _judge(self, mirna: Mirna, mesh_id: str) -> Told | None:
+        paper, before = self.new, self.ledger.before(mirna, mesh_id)
+        pair = Match((mirna,), (mesh_id,), ())
+        if before.papers == before.retracted == 0:
+            return "new_link", pair_key("new_link", mirna, mesh_id), wording.new_link(paper, pair)
+        if self._contradicts(mirna, mesh_id, before):
+            key = f"contradiction {paper.tags.pmid} {mirna.name}"
+            return "contradiction", key, wording.contradiction(paper, pair, before)
+        return None
 
     def _contradicts(self, mirna: Mirna, mesh_id: str, before: Counts) -> bool:
         direction, old = self.new.direction(mirna), self.old

@@ -59,7 +59,8 @@ class Stretch:
             if story.is_news:
                 self._news.add(change.id)
             for listener in self._index.candidates(change.id, *filter(None, (new, old))):
-                yield from ((change.id, draft) for draft in story.events(listener))
+                for draft in story.events(listener):
+                    yield change.id, draft
 
     def _of_crossings(self, mirna: Mirna, mesh_ids: Sequence[str]) -> Iterator[Placed]:
         """A watch that lists no disease hears of the narrowest that crossed together."""

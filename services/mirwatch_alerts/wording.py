@@ -25,8 +25,9 @@ def support(paper: Profile, mirna: Mirna, mesh_id: str, counts: Counts) -> Suppo
     }
 
 
-def new_link(paper: Profile, pair: Match, counts: Counts) -> bytes:
+def new_link(paper: Profile, pair: Match) -> bytes:
     found = finding(paper, pair)
+    counts = Counts(1, int(found["direction"] == "up"), int(found["direction"] == "down"))
     summary = f"The first paper loaded that links {found['mirna']} and {found['disease']}."
     return _as("new_link", found, summary, [_of_pair(paper, pair, counts)])
 

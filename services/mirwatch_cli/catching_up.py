@@ -10,6 +10,7 @@ from mirwatch_modeling.publishing import refresh
 from mirwatch_tagging.backlog import tag_batch
 
 WAIT_SECONDS = 0.1
+PAPERS_PER_COUNT = 50_000  # counting reads the whole backlog, so a longer one is counted less often
 
 
 def catch_up(runtime: Runtime, progress: Callable[[str, int, int], None] = lambda *_: None) -> None:
@@ -32,7 +33,8 @@ def _tag(runtime: Runtime, progress: Callable[[int, int], None]) -> None:
         progress(total - left, total)
         if not left:
             return
-        if not tag_batch(runtime):  # other workers hold the rest
+        batches = 1 + left // PAPERS_PER_COUNT
+        if not all(tag_batch(runtime) for _ in range(batches)):  # other workers hold the rest
             time.sleep(WAIT_SECONDS)
 
 

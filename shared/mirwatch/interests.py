@@ -3,15 +3,18 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property, lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
-from mirwatch import quoting
+from mirwatch.api.queries.evidence import Highlight
 from mirwatch.api.watches import Finding
 from mirwatch.names.vocabularies import Vocabularies
+from mirwatch.quoting import Focus, quote
 from mirwatch.records import Standing
 from mirwatch.store.watches import Term, Topic
 from mirwatch.tags import LEVELS, SENTENCE_BREAK, TITLE, Level, MirnaLink, Origin, Tags, place
 from mirwatch.word_forms import heads, spellings
+
+Quote: TypeAlias = tuple[str, list[Highlight]]
 
 
 class Mirna(NamedTuple):
@@ -56,14 +59,20 @@ class Profile:
         for link in sorted(tags.mirnas, key=_prominence, reverse=True):
             for level in LEVELS:
                 self.links.setdefault(Mirna(level, getattr(link, level)), []).append(link)
+        self.mirnas = [mirna for mirna in self.links if mirna.level == "mirna"]
         self.affirmed = {m for m, links in self.links.items() if any(not x.negated for x in links)}
         named = [each.mesh_id for each in tags.diseases if not each.negated]
         self.own_diseases = [each for each in named if each in names.diseases.names]
         self.diseases = frozenset[str]().union(*map(names.ancestors, self.own_diseases))
+        self._quotes: dict[object, Quote] = {}
 
     def direction(self, mirna: Mirna) -> int:
         total = sum(link.direction for link in self.links[mirna])
         return (total > 0) - (total < 0)
+
+    @cached_property
+    def narrowest(self) -> tuple[str, ...]:
+        return tuple(self.names.narrowest(self.own_diseases))
 
     @cached_property
     def ids(self) -> frozenset[str]:
@@ -95,6 +104,21 @@ class Profile:
                 break
         return shared > 0
 
+    def quote(self, mirna: Mirna | None, diseases: Sequence[str], terms: tuple[Term, ...]) -> Quote:
+        """Many watches come down to the same few quotes."""
+        wanted, above = {*diseases, *_ids(terms, "disease")}, self.names.ancestors
+        own = tuple(each for each in self.own_diseases if not wanted.isdisjoint(above(each)))
+        key = (tuple(self.links[mirna]) if mirna else (), own, terms)
+        if key not in self._quotes:
+            phrases = [term.words for term in terms if term.words]
+            focus = Focus(own, phrases, _ids(terms, "gene", "process"), _ids(terms, "mirna"))
+            self._quotes[key] = quote(self.tags, key[0], focus)
+        return self._quotes[key]
+
+
+def _ids(terms: Iterable[Term], *kinds: str) -> list[str]:
+    return [each for term in terms if term.kind in kinds for each in term.ids]
+
 
 def _prominence(link: MirnaLink) -> tuple[bool, bool, bool, int]:
     in_title = bool(link.places & TITLE)
@@ -120,20 +144,20 @@ class Interest:
         self.of_disease = bool(self.diseases) or any(x.kind == "disease" for x in self.terms)
 
     def match(self, paper: Profile) -> Match | None:
-        if self.diseases and self.diseases.isdisjoint(paper.diseases):
+        diseases = self.diseases & paper.diseases
+        if (self.diseases and not diseases) or (self.terms and not self._has_terms(paper)):
             return None
-        for term, phrase in zip(self.terms, self.phrases, strict=True):
-            if not ((term.ids and not paper.ids.isdisjoint(term.ids)) or paper.says(phrase)):
-                return None
-        mirnas = tuple(
-            mirna
-            for mirna in paper.links
-            if (mirna in self.mirnas if self.mirnas else mirna.level == "mirna")
-            and (mirna in paper.affirmed or not self.of_disease)
-        )
+        found = filter(self.mirnas.__contains__, paper.links) if self.mirnas else paper.mirnas
+        mirnas = tuple(filter(paper.affirmed.__contains__, found) if self.of_disease else found)
         if self.mirnas and not mirnas:
             return None
-        return Match(mirnas, tuple(sorted(self.diseases & paper.diseases)), self.terms)
+        return Match(mirnas, tuple(sorted(diseases)), self.terms)
+
+    def _has_terms(self, paper: Profile) -> bool:
+        return all(
+            not paper.ids.isdisjoint(term.ids) or paper.says(phrase)
+            for term, phrase in zip(self.terms, self.phrases, strict=True)
+        )
 
 
 def _renamed(term: Term, names: Names) -> Term:
@@ -148,8 +172,7 @@ def finding(paper: Profile, match: Match) -> Finding:
     mirna = match.mirnas[0] if match.mirnas else None
     mesh_id = match.diseases[0] if match.diseases else None
     disease = names.diseases.names[mesh_id] if mesh_id else None
-    links = paper.links[mirna] if mirna else []
-    sentence, highlights = quoting.quote(tags, links, _focus(paper, match.diseases, match.terms))
+    sentence, highlights = paper.quote(mirna, match.diseases, match.terms)
     subject = " and ".join(filter(None, [mirna and mirna.name, disease]))
     return {
         "kind": "paper",
@@ -168,16 +191,3 @@ def finding(paper: Profile, match: Match) -> Finding:
         "retracted": tags.standing is Standing.RETRACTED,
         "support": [],
     }
-
-
-def _focus(paper: Profile, diseases: Sequence[str], terms: Sequence[Term]) -> quoting.Focus:
-    def ids(*kinds: str) -> list[str]:
-        return [each for term in terms if term.kind in kinds for each in term.ids]
-
-    wanted, above = {*diseases, *ids("disease")}, paper.names.ancestors
-    return quoting.Focus(
-        [each for each in paper.own_diseases if not wanted.isdisjoint(above(each))],
-        [term.words for term in terms if term.words],
-        ids("gene", "process"),
-        ids("mirna"),
-    )

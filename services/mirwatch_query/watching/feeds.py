@@ -8,7 +8,7 @@ from lxml import etree
 from lxml.builder import ElementMaker
 
 from mirwatch.api.routes import timestamp
-from mirwatch.api.watches import KIND_LABELS, Event
+from mirwatch.api.watches import Event, label
 from mirwatch.links import Links
 from mirwatch.store.watches import Watch
 
@@ -33,16 +33,14 @@ def atom(watch: Watch, newest: Sequence[Event], links: Links) -> bytes:
 
 
 def _entry(event: Event, links: Links) -> etree._Element:
-    label = KIND_LABELS[event["kind"]]
+    lead = "" if event["kind"] == "paper" else f"{label(event)}: "
     direction = f" ({event['mirna']}: {event['direction']})" if event["direction"] else ""
     return _E.entry(
         _E.id(UUID(event["id"]).urn),
-        _text(
-            "title", event["title"] if event["kind"] == "paper" else f"{label}: {event['title']}"
-        ),
+        _text("title", lead + event["title"]),
         _E.updated(event["created_at"]),
         _E.link(href=links.paper(event["pmid"])),
-        _E.category(term=event["kind"], label=label),
+        _E.category(term=event["kind"], label=label(event)),
         _text("summary", f"{event['summary']} “{event['sentence']}”{direction}"),
     )
 

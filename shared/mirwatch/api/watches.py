@@ -18,10 +18,10 @@ Schedule = Literal["at_once", "daily", "weekly"]
 
 # The weightiest first.
 KIND_LABELS: dict[Kind, str] = {
-    "retraction": "Withdrawn or in doubt",
+    "retraction": "Retraction",
     "new_link": "First link",
     "contradiction": "Contradiction",
-    "significant": "Now significant",
+    "significant": "Significant pair",
     "paper": "New paper",
 }
 
@@ -117,6 +117,11 @@ class Finding(TypedDict):
     concern: bool
     retracted: bool
     support: list[Support]  # before a contradiction; otherwise with the event taken in
+
+
+def label(finding: Finding) -> str:
+    is_concern = finding["kind"] == "retraction" and not finding["retracted"]
+    return "Concern" if is_concern else KIND_LABELS[finding["kind"]]
 
 
 class Event(Finding):

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Sequence
 from hashlib import blake2b
-from typing import Any, NamedTuple
+from typing import Any
 
 import msgspec
 from sqlalchemy import ColumnElement, Connection, Row, Select, delete, func, select, update
@@ -17,7 +17,7 @@ _kept = events.c.body.is_not(None)
 _unread = events.c.number > watches.c.read_to
 
 
-class Draft(NamedTuple):
+class Draft(msgspec.Struct, frozen=True, gc=False):
     watch_id: str
     kind: Kind
     key: str
@@ -30,10 +30,11 @@ def add(connection: Connection, drafts: Sequence[Draft], after: int) -> dict[str
         return {}
     now = time.time()
     rows = [
-        {"number": n, "watch_id": of, "key": key, "kind": kind, "created_at": now, "body": body}
-        for n, (of, kind, key, body) in enumerate(drafts, after + 1)
+        dict(msgspec.structs.asdict(draft), number=number, created_at=now)
+        for number, draft in enumerate(drafts, after + 1)
     ]
-    connection.execute(insert(connection, events).on_conflict_do_nothing(["watch_id", "key"]), rows)
+    once = insert(connection, events).on_conflict_do_nothing(index_elements=["watch_id", "key"])
+    connection.execute(once, rows)
     added = select(events.c.kind, func.count()).where(events.c.number > after)
     return dict(connection.execute(added.group_by(events.c.kind)).all())
 

@@ -2,6 +2,8 @@
 
 import time
 from contextlib import suppress
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 from flask import Blueprint, abort, redirect, render_template, request
@@ -10,7 +12,7 @@ from sqlalchemy.exc import DBAPIError
 from werkzeug.wrappers import Response
 
 from mirwatch.api.catalog import validate
-from mirwatch.api.watches import KIND_LABELS, Seen
+from mirwatch.api.watches import KIND_LABELS, Seen, label
 from mirwatch.store import events
 from mirwatch_query.watching import keeping
 from mirwatch_query.web.access import is_signed_in, require_token
@@ -23,7 +25,7 @@ TEST_PATIENCE_SECONDS = 3
 blueprint = Blueprint("watches", __name__)
 blueprint.before_request(require_token)
 blueprint.after_request(keep_private)
-blueprint.add_app_template_global(KIND_LABELS, "kind_labels")
+blueprint.add_app_template_filter(label, "event_label")
 
 _seen = TypeAdapter(Seen)
 
@@ -55,7 +57,10 @@ def watch(watch_id: str) -> str:
 
 def _events(watch_id: str | None) -> dict[str, Any]:
     given = {name: value for name in ("kind", "before") if (value := request.args.get(name))}
-    return {"found": events_asked_for(watch_id, given | {"limit": EVENTS_PER_PAGE}), **given}
+    found = events_asked_for(watch_id, given | {"limit": EVENTS_PER_PAGE})
+    by_paper = groupby(found["rows"], itemgetter("watch_id", "pmid"))
+    papers = [list(own) for _, own in by_paper]
+    return {"listed": {**found, **given, "papers": papers, "kinds": KIND_LABELS}}
 
 
 @blueprint.post("/inbox/read")
