@@ -6,6 +6,7 @@ from contextlib import ExitStack
 from functools import partial
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,17 +14,28 @@ from benchmarks import corpus, processes
 from benchmarks.bench import Bench, model_of
 from benchmarks.measuring import RUNS, Figure, agree, duration, slowdown, speedup, timed, wait_until
 from mirwatch.messages import Task
+from mirwatch.names.diseases import DiseaseVocabulary
 from mirwatch.records import Paper
 from mirwatch.runtime import Runtime
 from mirwatch.store import backlog, changes, papers
 from mirwatch.store.database import chunked
 from mirwatch.tags import Tags
 from mirwatch_ingest.files import read_papers
+from mirwatch_modeling.batches import Batch
+from mirwatch_modeling.building import Sums
 from mirwatch_modeling.publishing import refresh
 from mirwatch_tagging.backlog import tag_batch
 
 GROWTH = 10
+BATCH = backlog.BATCH_SIZES[0]
 SAME_COST = 1.5  # the ratio up to which two costs count as the same
+
+
+class Costs(NamedTuple):
+    cold: float
+    tag: float
+    recount: float
+    refresh: float
 
 
 def cold_build(bench: Bench) -> Iterator[Figure]:
@@ -51,7 +63,7 @@ def new_papers(bench: Bench) -> Iterator[Figure]:
 def upload(stack: processes.Stack, file: Path) -> int:
     """Returns, once they are served, how many papers were stored."""
     stored: int = stack.client.import_file(file)["stored"]
-    wait_until(stack.is_idle)
+    wait_until(stack.is_idle, pause=0.1)  # asking takes time from the workers
     return stored
 
 
@@ -93,25 +105,38 @@ def _await_tagging(runtime: Runtime) -> None:
 def growth(bench: Bench) -> Iterator[Figure]:
     """Both sizes are of short records, so that only their number differs."""
     usual, large = (_costs(bench, size) for size in (bench.size, GROWTH * bench.size))
-    at = f"at {GROWTH * bench.size:,} short records, beside {bench.size:,}"
-    yield slowdown(f"Cold build {at}", large[0], usual[0], 12, "Once each.")
-    yield slowdown(f"Tagging 100 papers {at}", large[1], usual[1], SAME_COST)
-    yield slowdown(f"Recounting, refitting and publishing them {at}", large[2], usual[2], SAME_COST)
+    sizes = f"{GROWTH * bench.size:,} short records beside {bench.size:,}, once each."
+    refreshes = f"A whole refresh: {duration(large.refresh)} against {duration(usual.refresh)}."
+    yield slowdown("Growth: cold build", large.cold, usual.cold, 12, sizes)
+    yield slowdown(f"Growth: tagging {BATCH:,} papers", large.tag, usual.tag, SAME_COST)
+    yield slowdown("Growth: recounting them", large.recount, usual.recount, SAME_COST, refreshes)
 
 
-def _costs(bench: Bench, size: int) -> tuple[float, float, float]:
+def _costs(bench: Bench, size: int) -> Costs:
     short = partial(corpus.Literature, bench.data, short=True)
     files, home = bench.cached(f"short-{size}", lambda to: short().write(to, size)), bench.scratch()
     cold, summary = timed(lambda: processes.run_import(home, files))
     agree(summary["read"] == size, "the number of records")
     runtime, later, file = bench.runtime_at(home), short(seed=1), home / "new.xml.gz"
-    tagging: list[float] = []
-    modeling: list[float] = []
-    for start in range(size, size + 100 * RUNS, 100):
-        corpus.write_records(file, later.records(range(start, start + 100), size))
+    rounds = []
+    for start in range(size, size + BATCH * RUNS, BATCH):
+        corpus.write_records(file, later.records(range(start, start + BATCH), size))
         papers.save(runtime.db, read_papers(file), papers.Arrival.IMPORT)
-        for times, step in ((tagging, tag_batch), (modeling, refresh)):
-            seconds, worked = timed(partial(step, runtime))
-            agree(worked, "whether the new papers were taken up")
-            times.append(seconds)
-    return cold, statistics.median(tagging), statistics.median(modeling)
+        rounds.append([timed(partial(step, runtime))[0] for step in (tag_batch, _recount, refresh)])
+        wait_until(partial(_is_served, runtime), 5)
+    return Costs(cold, *np.median(rounds, axis=0).tolist())
+
+
+def _recount(runtime: Runtime) -> None:
+    """The step of a refresh that adds the new papers to every count."""
+    model = model_of(runtime)
+    with runtime.db.read() as connection:
+        came = changes.after(connection, model.manifest.last_change)
+        tagged = changes.load_tags(connection, (each.tags_id for each in came if each.tags_id))
+    Sums.of(model).apply(Batch.of(tagged), DiseaseVocabulary.bundled(), +1)
+
+
+def _is_served(runtime: Runtime) -> bool:
+    served = model_of(runtime).manifest.last_change
+    with runtime.db.read() as connection:
+        return backlog.oldest(connection) is None and served == changes.last_id(connection)

@@ -65,9 +65,9 @@ def agree(holds: object, about: str) -> None:
         raise DisagreementError(f"The results differ in {about}.")
 
 
-def wait_until(holds: Callable[[], object], seconds: float = 900) -> None:
+def wait_until(holds: Callable[[], object], seconds: float = 900, pause: float = 0.02) -> None:
     deadline = time.monotonic() + seconds
     while not holds():
         if time.monotonic() > deadline:
             raise TimeoutError(f"The benchmark gave up waiting after {seconds:g} seconds.")
-        time.sleep(0.02)
+        time.sleep(pause)

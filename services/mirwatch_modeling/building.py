@@ -20,12 +20,24 @@ TagsLoader: TypeAlias = Callable[[list[int]], Mapping[int, Tags]]
 
 
 @dataclass
-class _Sums:
+class Sums:
     """The additive part of a model."""
 
     pairs: dict[tuple[Level, Panel], Tally]
     terms: Tally
     limit: int  # the outlier limit under which `terms` is counted
+
+    @staticmethod
+    def of(model: Model) -> "Sums":
+        tables = model.contents.associations
+        pairs = {(level, p): tables[level][p].tally for level in LEVELS for p in PANELS}
+        return Sums(pairs, model.lsi.tally, model.lsi.outlier_limit)
+
+    @staticmethod
+    def empty(diseases: DiseaseVocabulary) -> "Sums":
+        nothing = Batch.of({})
+        no_terms = nothing.count_terms(np.empty(0, bool))
+        return Sums(_count_pairs(nothing.corpus, diseases), no_terms, lsi.LOWEST_OUTLIER_LIMIT)
 
     def apply(self, batch: Batch, diseases: DiseaseVocabulary, sign: int) -> None:
         papers = batch.corpus.papers
@@ -44,15 +56,8 @@ def build(
     diseases: DiseaseVocabulary,
 ) -> tuple[Contents, list[Segment]]:
     """Only the papers that changed, given by their tags ids, are read and counted."""
-    nothing = Batch.of({})
-    if base:
-        tables = base.contents.associations
-        pairs = {(level, p): tables[level][p].tally for level in LEVELS for p in PANELS}
-        sums = _Sums(pairs, base.lsi.tally, base.lsi.outlier_limit)
-    else:
-        no_terms = nothing.count_terms(np.empty(0, bool))
-        sums = _Sums(_count_pairs(nothing.corpus, diseases), no_terms, lsi.LOWEST_OUTLIER_LIMIT)
-    parts, index = ([base.corpus], list(base.segments)) if base else ([nothing.corpus], [])
+    sums = Sums.of(base) if base else Sums.empty(diseases)
+    parts, index = ([base.corpus], list(base.segments)) if base else ([Batch.of({}).corpus], [])
 
     for batch in _batches(removed, load):
         sums.apply(batch, diseases, -1)
@@ -85,7 +90,7 @@ def _count_pairs(corpus: Corpus, diseases: DiseaseVocabulary) -> dict[tuple[Leve
     }
 
 
-def _move_outlier_limit(sums: _Sums, corpus: Corpus, load: TagsLoader) -> None:
+def _move_outlier_limit(sums: Sums, corpus: Corpus, load: TagsLoader) -> None:
     """Recount only the papers that lie between the old limit and the new."""
     papers = corpus.papers
     limit = lsi.outlier_limit(papers)
