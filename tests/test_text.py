@@ -68,4 +68,4 @@ def test_sentences_start_in_order_inside_the_text(text):
 
 @given(st.lists(st.text(alphabet=" .-'\x7fAbs1β"), min_size=1))
 def test_terms_by_sentence_are_each_sentences_terms(parts):
-    assert terms_by_sentence(parts) == [" ".join(terms(part)) for part in parts]
+    assert terms_by_sentence(parts) == [terms(part) for part in parts]

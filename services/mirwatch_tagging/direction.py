@@ -10,7 +10,8 @@ The rules read a sentence in lower case, with "@" for each list of miRNAs.
 import re
 from collections.abc import Container, Iterator
 from enum import IntEnum
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from mirwatch.tags import Direction, Mention
 from mirwatch_tagging import direction_cues as cues
@@ -39,7 +40,7 @@ class Weight(IntEnum):
 Reading = tuple[Direction, Weight]
 
 
-class Report(NamedTuple):
+class Report(Struct, frozen=True, gc=False):
     direction: Direction
     sentence: int
     weight: Weight
@@ -51,9 +52,10 @@ def directions(
     """The best report on each miRNA that has a direction. `diseased` sentences name a disease."""
     reports: dict[str, list[Report]] = {}
     for index, mentions in mirnas.items():
-        words = sentences.terms[index].replace("-", "").split()
-        in_disease = index in diseased or not cues.SAMPLES.isdisjoint(words)
-        if in_disease and not cues.HINTS.isdisjoint(words):
+        words = sentences.terms[index]
+        if cues.CUE_TERMS.isdisjoint(words):
+            continue
+        if index in diseased or not cues.SAMPLE_TERMS.isdisjoint(words):
             for name, report in _reports(sentences, index, mentions):
                 reports.setdefault(name, []).append(report)
     return {name: best for name, each in reports.items() if (best := _verdict(each))}
@@ -61,6 +63,8 @@ def directions(
 
 def _verdict(reports: list[Report]) -> Report | None:
     """The strongest report of the side that outweighs the other two to one, if one does."""
+    if len(reports) == 1:
+        return reports[0]
     up = sum(report.weight for report in reports if report.direction is Direction.UP)
     down = sum(report.weight for report in reports) - up
     if max(up, down) < 2 * min(up, down):
@@ -79,8 +83,8 @@ def _reports(
     for names in lists:
         at = masked.index("@", at + 1)
         if reading := _read(masked[max(at - _REACH, 0) : at], masked[at + 1 : at + _REACH]):
-            report = Report(reading[0], index, reading[1])
-            yield from ((name, report) for name in names)
+            for name in names:
+                yield name, Report(reading[0], index, reading[1])
 
 
 def _masked(

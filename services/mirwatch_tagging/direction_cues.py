@@ -10,6 +10,12 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
+def _as_terms(words: Iterable[str]) -> frozenset[str]:
+    """The words as a sentence's terms may have them, with or without a hyphen after a prefix."""
+    prefix = re.compile(r"^(up|down|over|under|hyper|non|para|peri)")
+    return frozenset(form for word in words for form in (word, prefix.sub(r"\1-", word)))
+
+
 def _any(words: Iterable[str]) -> str:
     return f"(?:{'|'.join(sorted(words))})"
 
@@ -35,7 +41,7 @@ DIRECTION_OF = {
     **dict.fromkeys(_DOWN_STATES | _DOWN_EVENTS, Direction.DOWN),
 }
 # A sentence with none of these has no cue. The last two are halves of "up regulated".
-HINTS = frozenset([*DIRECTION_OF, "regulated", "regulation"])
+CUE_TERMS = _as_terms([*DIRECTION_OF, "regulated", "regulation"])
 
 BE = _words("is are was were be been being became remained")
 ADVERBS = _words("""
@@ -66,10 +72,11 @@ CONTROLS = _words("""
     normal adjacent healthy noncancerous nontumor nontumour nontumorous nontumoral nonneoplastic
     nonmalignant benign controls paired matched paracancerous noncancer peritumoral
 """)
-SAMPLES = _words("""
+_SAMPLES = _words("""
     tissue tissues patients patient specimens samples tumors tumours cancer carcinoma malignancy
     biopsies serum sera plasma cases subjects cancers carcinomas lesions malignancies
-""").union(CONTROLS)
+""")
+SAMPLE_TERMS = _as_terms(_SAMPLES | CONTROLS)
 # A level in a subgroup of patients, or in other diseases than the paper's own.
 ASIDES = _words("""
     metastatic metastasis metastases stage stages grade advanced resistant recurrence invasive

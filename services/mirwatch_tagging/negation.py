@@ -65,7 +65,7 @@ def negated(sentences: Sentences, mirnas: BySentence, diseases: BySentence) -> s
 
 def _doubtful_clauses(sentences: Sentences, diseases: BySentence) -> Iterator[tuple[int, Span]]:
     for index in diseases:
-        if not _TIES.isdisjoint(sentences.terms[index].split()):
+        if not _TIES.isdisjoint(sentences.terms[index]):
             sentence = sentences.text[slice(*sentences.spans[index])]
             if len(sentence) <= _LONGEST_SENTENCE and any(hint in sentence for hint in _HINTS):
                 yield from ((index, clause) for clause in _clauses(sentences, index))

@@ -16,7 +16,7 @@ class Sentences:
     text: str
     starts: list[int]
     spans: list[tuple[int, int]]
-    terms: list[str]  # of each sentence, space-separated
+    terms: list[list[str]]
 
     @classmethod
     def of(cls, text: str) -> Self:
@@ -25,9 +25,15 @@ class Sentences:
         return cls(text, starts, spans, terms_by_sentence([text[a:b] for a, b in spans]))
 
     def sort(self, mentions: Iterable[Mention]) -> BySentence:
+        """The mentions, which must be in text order, under the index of each one's sentence."""
         by_sentence: BySentence = {}
+        end = 0
         for mention in mentions:
-            by_sentence.setdefault(bisect_right(self.starts, mention.start) - 1, []).append(mention)
+            if mention.start >= end:
+                index = bisect_right(self.starts, mention.start) - 1
+                end = self.spans[index][1]
+                here = by_sentence[index] = []
+            here.append(mention)
         return by_sentence
 
 

@@ -1,10 +1,9 @@
 """Which of a paper's miRNAs belong to the species that the model is about."""
 
 import re
-from collections import Counter
 from functools import cache
 
-from ahocorasick_rs import AhoCorasick, Implementation, MatchKind
+from ahocorasick_rs import BytesAhoCorasick, Implementation, MatchKind
 from msgspec.structs import replace
 
 from mirwatch.errors import BadInputError
@@ -99,7 +98,7 @@ def of_species(
     code = HUMAN if species == "human" else species
     if code in MAMMALS or code in VIRUSES:
         mentions = _of_mammals(mentions, paper, vocabulary)
-    organisms = _organisms(paper, vocabulary, mammals=code in MAMMALS)
+    organisms = set(_organisms(paper, vocabulary, mammals=code in MAMMALS))
     organisms.update(mention.species for mention in mentions if mention.species)
     about = code in organisms or (code == HUMAN and MAMMALS.isdisjoint(organisms))
     chosen = (_as_species(mention, code, about, vocabulary) for mention in mentions)
@@ -154,11 +153,12 @@ def _weigh(
     A fly paper may nod at humans, and a human one at worms.
     """
     named = _organisms(paper, vocabulary, mammals=False)
-    others = named.total()
-    others += sum(_is_foreign_orthologue(m, vocabulary) for m in mentions if m.species)
+    others = len(named) + sum(
+        [_is_foreign_orthologue(m, vocabulary) for m in mentions if m.species]
+    )
     if not others:
         return True, True
-    mammals = _organisms(paper, vocabulary, mammals=True).total()
+    mammals = len(_organisms(paper, vocabulary, mammals=True))
     mammals += sum(mention.species in MAMMALS for mention in mentions)
     if mammals * 2 >= others:
         return True, others < _PROMINENT
@@ -176,21 +176,21 @@ def _of_its_virus(mention: MirnaMention, usual: str, paper: Paper) -> list[Mirna
     return [mention] if unmistakable or _NAMES_A_VIRUS.search(paper.text) else []
 
 
-def _organisms(paper: Paper, vocabulary: MirnaVocabulary, *, mammals: bool) -> Counter[str]:
-    """How much the paper speaks of each mammal, or of each other organism that is no virus."""
+def _organisms(paper: Paper, vocabulary: MirnaVocabulary, *, mammals: bool) -> list[str]:
+    """The mammals, or the other organisms but viruses, as often as the paper speaks of each."""
     automaton, codes = _lexicon(vocabulary, mammals)
     body = f"{paper.title}\n{paper.abstract}\n"
     text = body + "\n".join([heading.name for heading in paper.headings]) + "\n"
-    weights: Counter[str] = Counter()
-    for word, start, end in automaton.find_matches_as_indexes(text):
+    named: list[str] = []
+    for word, start, end in automaton.find_matches_as_indexes(text.encode("ascii", "replace")):
         if not text[start - 1].isalnum() and not text[end].isalnum():
             prominent = start < len(paper.title) or start >= len(body)
-            weights[codes[word]] += _PROMINENT if prominent else 1
-    return weights
+            named += [codes[word]] * (_PROMINENT if prominent else 1)
+    return named
 
 
 @cache
-def _lexicon(vocabulary: MirnaVocabulary, mammals: bool) -> tuple[AhoCorasick, list[str]]:
+def _lexicon(vocabulary: MirnaVocabulary, mammals: bool) -> tuple[BytesAhoCorasick, list[str]]:
     words = {word: code for code, listed in _WORDS.items() for word in listed.split(", ")}
     for code, scientific in vocabulary.table.species.items():
         genus, _, epithet = scientific.partition(" ")
@@ -203,7 +203,7 @@ def _lexicon(vocabulary: MirnaVocabulary, mammals: bool) -> tuple[AhoCorasick, l
         for form in (word, word[0].upper() + word[1:])
         for ending in ("", "s")
     }
-    automaton = AhoCorasick(
-        list(codes), MatchKind.LeftmostLongest, implementation=Implementation.DFA
+    automaton = BytesAhoCorasick(
+        map(str.encode, codes), MatchKind.LeftmostLongest, implementation=Implementation.DFA
     )
     return automaton, list(codes.values())

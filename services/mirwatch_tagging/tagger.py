@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from operator import attrgetter
 from types import MappingProxyType
 
-from mirwatch.names.concept_mentions import find_concepts
+from mirwatch.names.concept_mentions import concept_dictionary
 from mirwatch.names.concepts import ConceptVocabulary
-from mirwatch.names.disease_mentions import find_diseases
+from mirwatch.names.dictionaries import look_up
+from mirwatch.names.disease_mentions import disease_dictionary
 from mirwatch.names.diseases import DiseaseVocabulary
 from mirwatch.names.mirna_mentions import MirnaMention, find_mirnas
 from mirwatch.names.mirnas import MirnaVocabulary
@@ -15,7 +16,6 @@ from mirwatch.records import Paper, Standing
 from mirwatch.tags import (
     SENTENCE_BREAK,
     ConceptLink,
-    Direction,
     DiseaseLink,
     Mention,
     MirnaLink,
@@ -33,6 +33,7 @@ VERSION = 4
 
 FLAGGED = (Standing.CONCERN, Standing.RETRACTED)
 REVIEW_TYPES = frozenset({"Review", "Systematic Review", "Scoping Review", "Meta-Analysis"})
+_MAJOR_TOPIC = Source.MESH | Source.MAJOR
 _CLUSTER_GAP = 3  # characters between the two ends of a cluster's name, as in "17 ~ 92"
 
 
@@ -48,9 +49,12 @@ def tag_paper(
     written = of_species(find_mirnas(text, names), paper, names, species)
     named, members = _named(written, names), _members(written, names)
     mirnas = sentences.sort(sorted(named + members, key=attrgetter("start")) if members else named)
-    disease_mentions = find_diseases(text, vocabularies.diseases)
-    diseases = sentences.sort(disease_mentions)
-    concepts = sentences.sort(find_concepts(text, ConceptVocabulary.bundled()))
+    disease_mentions, concept_mentions = look_up(
+        text,
+        disease_dictionary(vocabularies.diseases),
+        concept_dictionary(ConceptVocabulary.bundled()),
+    )
+    diseases, concepts = sentences.sort(disease_mentions), sentences.sort(concept_mentions)
 
     disease_places, mirna_places = places(diseases), places(mirnas)
     sources = _sources(paper, disease_places, vocabularies.diseases)
@@ -58,10 +62,10 @@ def tag_paper(
     reports = directions(sentences, mirnas, diseases) if sources.keys() - denied else {}
 
     def mirna_link(arm: str, origin: Origin) -> MirnaLink:
-        direction, sentence = reports[arm][:2] if arm in reports else (Direction.NONE, None)
-        is_negated = arm in denied and not direction
-        where = mirna_places.get(arm, 0)
-        return MirnaLink(*names.levels(arm), origin, where, direction, sentence, is_negated)
+        levels, where = names.levels(arm), mirna_places.get(arm, 0)
+        if report := reports.get(arm):
+            return MirnaLink(*levels, origin, where, report.direction, report.sentence)
+        return MirnaLink(*levels, origin, where, negated=arm in denied)
 
     return Tags(
         pmid=paper.pmid,
@@ -81,7 +85,7 @@ def tag_paper(
             for mesh_id, source in sources.items()
         ],
         concepts=[ConceptLink(*item) for item in places(concepts).items()],
-        terms=f" {SENTENCE_BREAK} ".join(sentences.terms),
+        terms=f" {SENTENCE_BREAK} ".join(map(" ".join, sentences.terms)),
     )
 
 
@@ -89,8 +93,7 @@ def _named(written: list[MirnaMention], vocabulary: MirnaVocabulary) -> list[Men
     """Each mention under its current name at level `arm`."""
     named = [Mention(m.start, m.end, vocabulary.levels(m.name).arm) for m in written]
     for index, head in enumerate(written[:-1]):
-        tail = named[index + 1]
-        if head.members and tail.start - head.end <= _CLUSTER_GAP:
+        if head.members and (tail := named[index + 1]).start - head.end <= _CLUSTER_GAP:
             # The "92" of miR-17-92 is that cluster's miR-92a, not a miRNA of its own.
             meant = [name for name in head.members if vocabulary.levels(name).family == tail.id]
             if len(meant) == 1:
@@ -126,6 +129,6 @@ def _sources(
     sources = dict.fromkeys(in_text, Source.TEXT)
     for heading in paper.headings + paper.supplements:
         if mesh_id := vocabulary.of_heading(heading):
-            source = Source.MESH | Source.MAJOR if heading.major else Source.MESH
+            source = _MAJOR_TOPIC if heading.major else Source.MESH
             sources[mesh_id] = sources.get(mesh_id, source) | source
     return sources

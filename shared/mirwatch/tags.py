@@ -23,7 +23,7 @@ SENTENCE_BREAK = "."
 
 
 def place(sentence: int) -> int:
-    return 1 << min(sentence, LAST_PLACE)
+    return 1 << (sentence if sentence < LAST_PLACE else LAST_PLACE)
 
 
 class Direction(IntEnum):

@@ -4,6 +4,7 @@ import re
 import string
 import unicodedata
 from collections.abc import Iterable
+from itertools import groupby
 
 _STOP_LIST = """
     a about above accordingly across actually after afterwards again against al all almost alone
@@ -34,23 +35,25 @@ _BLANKED = string.punctuation.replace("-", "").replace("_", "") + "".join(map(ch
 _PUNCTUATION_TO_SPACE = bytes.maketrans(_BLANKED.encode(), b" " * len(_BLANKED))
 _POSSESSIVE = re.compile(r"'s\b")
 _NON_ASCII = re.compile(r"[^\x00-\x7f]")
-_MARK = "\x7f"  # passes through `_terms` as a word
+_MARK = "\x7f"  # stands between sentences
 _HYPHENS = "‐‑‒–−"
 _LOOSE_HYPHENS = re.compile(r"-(?:-+|(?<!\w-)|(?!\w))")
 
 _ABBREVIATIONS = "vs e.g i.e cf al approx ca Fig Figs Dr St No no resp i.v i.p s.c U.S"
+# A look-behind has one width, so there is one for each length.
 _NOT_AFTER_ABBREVIATION = "".join(
-    rf"(?<!\b{re.escape(abbreviation)}\.\s)" for abbreviation in _ABBREVIATIONS.split()
+    rf"(?<!\b(?:{'|'.join(map(re.escape, alike))})\.\s)"
+    for _, alike in groupby(sorted(_ABBREVIATIONS.split(), key=len), key=len)
 )
 # A sentence may open in lower case ("miR-21", "p53", "let-7"), but not with a plain word.
-_SENTENCE_END = re.compile(
-    rf"""[.?!\n](?:
-        (?<=\n)\s*+
-      | ["”')\]]?\s++{_NOT_AFTER_ABBREVIATION}(?![a-z]++[\s,.;)])
-      | (?<=[a-z)]{{2}}\.)(?=[A-Z][a-z]++\s)
-    )(?=\S)""",
-    re.VERBOSE,
-)
+_BETWEEN_SENTENCES = rf"""["”')\]]?\s++{_NOT_AFTER_ABBREVIATION}(?![a-z]++[\s,.;)])(?=\S)"""
+# The engine finds one sign several times faster than any of four.
+_SENTENCE_ENDS = {
+    ".": re.compile(rf"\.(?:{_BETWEEN_SENTENCES}|(?<=[a-z)]{{2}}\.)(?=[A-Z][a-z]++\s))"),
+    "?": re.compile(rf"\?{_BETWEEN_SENTENCES}"),
+    "!": re.compile(rf"!{_BETWEEN_SENTENCES}"),
+    "\n": re.compile(r"\n\s*+(?=\S)"),
+}
 
 
 def terms(text: str) -> list[str]:
@@ -58,24 +61,27 @@ def terms(text: str) -> list[str]:
 
     Case, stop words and all punctuation but hyphens and underscores inside a word are dropped.
     """
-    return _terms(text.replace(_MARK, " "))
+    return terms_by_sentence([text])[0]
 
 
-def terms_by_sentence(sentences: Iterable[str]) -> list[str]:
-    """Each sentence's terms, space-separated. One pass over all is faster than one over each."""
+def terms_by_sentence(sentences: Iterable[str]) -> list[list[str]]:
+    """Each sentence's terms. Cleaning all in one pass is faster than one by one."""
     marked = f" {_MARK} ".join([sentence.replace(_MARK, " ") for sentence in sentences])
-    return list(map(str.strip, " ".join(_terms(marked)).split(_MARK)))
+    return [
+        [
+            word
+            for word in sentence.split()
+            if word not in STOP_WORDS and (not word.isdigit() or word in _SMALL_NUMBERS)
+        ]
+        for sentence in _cleaned(marked).split(_MARK)
+    ]
 
 
-def _terms(text: str) -> list[str]:
+def _cleaned(text: str) -> str:
     if not text.isascii():
         text = _NON_ASCII.sub(_plain, unicodedata.normalize("NFC", text))
     spaced = _POSSESSIVE.sub("", text.lower()).encode().translate(_PUNCTUATION_TO_SPACE).decode()
-    return [
-        word
-        for word in _LOOSE_HYPHENS.sub(" ", spaced).split()
-        if word not in STOP_WORDS and (not word.isdigit() or word in _SMALL_NUMBERS)
-    ]
+    return _LOOSE_HYPHENS.sub(" ", spaced)
 
 
 def _plain(match: re.Match[str]) -> str:
@@ -92,4 +98,8 @@ def sentence_starts(text: str) -> list[int]:
     title_end = text.find("\n")
     if title_end < 0:
         return [0]
-    return [0, *map(re.Match.end, _SENTENCE_END.finditer(text.rstrip(), title_end))]
+    text, starts = text.rstrip(), {0}
+    for sign, pattern in _SENTENCE_ENDS.items():
+        if (first := text.find(sign, title_end)) >= 0:
+            starts.update(map(re.Match.end, pattern.finditer(text, first)))
+    return sorted(starts)

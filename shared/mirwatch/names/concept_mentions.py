@@ -1,11 +1,11 @@
 """Find genes and biological processes in text. They label results, so precision comes first."""
 
 import re
+from collections.abc import Iterator
 from functools import cache
 
-from ahocorasick_rs import BytesAhoCorasick
-
-from mirwatch.names.concepts import ConceptVocabulary, fold, name_key
+from mirwatch.names.concepts import ConceptVocabulary, name_key
+from mirwatch.names.dictionaries import Hit, look_up
 from mirwatch.tags import Mention
 
 _BEFORE_NUMBER = re.compile(r"(?<=[A-Za-z]{2})(?=\d+[A-Za-z]?$)")
@@ -24,33 +24,44 @@ _NOT_THE_GENE = re.compile(r"\)? cells?\b(?![ -](?:cycle|surface))|\(?\+|-(?:AS|
 
 def find_concepts(text: str, vocabulary: ConceptVocabulary) -> list[Mention]:
     """The leftmost, longest names of concepts, in order."""
-    automaton, meanings = _automaton(vocabulary)
-    # Each pattern is padded with spaces, which neighbours share: hence `overlapping`.
-    matches = automaton.find_matches_as_indexes(b" %b " % fold(text), overlapping=True)
-    found: list[Mention] = []
-    for pattern, start, padded_end in matches:  # by end, and for one end the longest first
-        concept_id, is_symbol = meanings[pattern]
-        end = padded_end - 2
-        if is_symbol and not _is_symbol(text, start, end):
-            continue
-        while found and found[-1].start >= start and found[-1].end < end:
-            found.pop()
-        if not found or found[-1].end <= start:
-            found.append(Mention(start, end, concept_id))
-    return found
+    return look_up(text, concept_dictionary(vocabulary))[0]
+
+
+class ConceptDictionary:
+    """Its signs are the names themselves, as whole words."""
+
+    def __init__(self, vocabulary: ConceptVocabulary) -> None:
+        meanings = dict(_meanings(vocabulary))
+        self.signs = [f" {key} " for key in meanings]
+        self._meanings = list(meanings.values())
+
+    def read(self, text: str, folded: str, hits: list[Hit]) -> list[Mention]:
+        found: list[Mention] = []
+        for sign, start, padded_end in hits:
+            concept_id, is_symbol = self._meanings[sign]
+            end = padded_end - 2
+            if is_symbol and not _is_symbol(text, start + 1, end + 1):
+                continue
+            while found and found[-1].start >= start and found[-1].end < end:
+                found.pop()
+            if not found or found[-1].end <= start:
+                found.append(Mention(start, end, concept_id))
+        return found
+
+
+concept_dictionary = cache(ConceptDictionary)
 
 
 def _is_symbol(text: str, start: int, end: int) -> bool:
     return not (_NOT_A_SYMBOL.fullmatch(text, start, end) or _NOT_THE_GENE.match(text, end))
 
 
-@cache
-def _automaton(vocabulary: ConceptVocabulary) -> tuple[BytesAhoCorasick, list[tuple[str, bool]]]:
-    meanings: dict[bytes, tuple[str, bool]] = {}
+def _meanings(vocabulary: ConceptVocabulary) -> Iterator[tuple[str, tuple[str, bool]]]:
+    """Each name's key, with its concept and whether it must be written as a symbol."""
     for concept in vocabulary.concepts.values():
+        as_symbol, as_name = (concept.id, True), (concept.id, False)
         for symbol in concept.symbols:
             for spelling in (symbol, _BEFORE_NUMBER.sub("-", symbol)):
-                meanings[name_key(spelling)] = (concept.id, True)
+                yield name_key(spelling), as_symbol
         for name in concept.names:
-            meanings[name_key(name)] = (concept.id, False)
-    return BytesAhoCorasick([b" %b " % key for key in meanings]), list(meanings.values())
+            yield name_key(name), as_name

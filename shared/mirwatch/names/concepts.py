@@ -9,23 +9,13 @@ from typing import Literal, Self
 from msgspec import Struct
 from msgspec.json import decode
 
+from mirwatch.names.folding import fold
+
 Kind = Literal["gene", "process"]
 
-# One byte for each character, Greek letters included, so that folding keeps offsets.
-_ENCODING = "iso8859_7"
-_FOLD = "".join(
-    character.lower() if character.isalnum() else " "
-    for character in bytes(range(256)).decode(_ENCODING, "replace")
-).encode(_ENCODING)
 
-
-def fold(text: str) -> bytes:
-    """The text in lower case with a space for each other sign, a byte for each character."""
-    return text.encode(_ENCODING, "replace").translate(_FOLD)
-
-
-def name_key(name: str) -> bytes:
-    return b" ".join(fold(name).split())
+def name_key(name: str) -> str:
+    return " ".join(fold(name).split())
 
 
 class Concept(Struct, frozen=True, array_like=True, gc=False):

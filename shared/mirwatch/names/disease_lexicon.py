@@ -4,7 +4,8 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 
 from mirwatch.names.disease_table import Descriptor, additions, split
-from mirwatch.names.disease_words import HISTOLOGIES, SITE_WORDS, fold, key_of
+from mirwatch.names.disease_words import HISTOLOGIES, SITE_WORDS, key_of
+from mirwatch.names.folding import fold
 
 NOT_A_DISEASE = ""  # the id of a phrase that only looks like a disease, or holds one's name
 

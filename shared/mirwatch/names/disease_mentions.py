@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
-from itertools import compress, count, islice
+from functools import cached_property, lru_cache
+from itertools import islice
 
 from mirwatch.names import disease_abbreviations as abbreviations
-from mirwatch.names.disease_trie import Ids, Node, trie_of
-from mirwatch.names.disease_words import APOSTROPHES, FILLERS, fold, standard
+from mirwatch.names.dictionaries import Hit, look_up
+from mirwatch.names.disease_trie import Ids, Node, Trie
+from mirwatch.names.disease_words import APOSTROPHES, BRITISH, FILLERS, standard
 from mirwatch.names.diseases import DiseaseVocabulary
+from mirwatch.names.folding import fold
 from mirwatch.tags import Mention
 
 Span = tuple[int, int, Ids]
@@ -24,6 +26,7 @@ _OTHER_SENSE = re.compile(
     r"(?:protein\b|transcript\b|gene[ -]\d|oncogene homolog|viral oncogene|homolog)"
     r"|(?<=depression) of\b"
 )
+_NEXT_WORD = re.compile(r"(?: +(?:the|s)\b)* +\w*")
 _TOXICITY = frozenset({"toxicity", "toxicities"})
 _TREATMENT = re.compile(r" (?:drug|dos[aei]|mg |patient|administ|chemother)")
 
@@ -34,30 +37,64 @@ def find_diseases(text: str, vocabulary: DiseaseVocabulary) -> list[Mention]:
     The second happens where MeSH needs two headings for one name: "gastric adenocarcinoma" is
     both Stomach Neoplasms and Adenocarcinoma.
     """
-    reading = _Reading(text, vocabulary)
-    names = list(reading.names())
-    return [
-        Mention(start - 1, end - 1, id_)
-        for start, end, ids in reading.apart(names + reading.abbreviations(names))
-        for id_ in ids
-    ]
+    return look_up(text, disease_dictionary(vocabulary))[0]
+
+
+class DiseaseDictionary:
+    """Its signs are the usual abbreviations, marks of British spelling, and the ends of names."""
+
+    def __init__(self, vocabulary: DiseaseVocabulary) -> None:
+        self._vocabulary = vocabulary
+        self._trie = Trie(vocabulary)
+        usual = vocabulary.lexicon.abbreviations
+        shorts = [(f" {fold(short)}{end}", short) for short in usual for end in (" ", "s ")]
+        self._shorts = [short for _, short in shorts]
+        self.signs = [*(sign for sign, _ in shorts), *BRITISH, *sorted(set(self._trie.endings()))]
+
+    def read(self, text: str, folded: str, hits: list[Hit]) -> list[Mention]:
+        ends, usual = self._leads(folded, hits)
+        reading = _Reading(text, folded, self._vocabulary, self._trie)
+        names = list(reading.names(ends))
+        return [
+            Mention(start - 1, end - 1, id_)
+            for start, end, ids in reading.apart(names + reading.abbreviations(names, usual))
+            for id_ in ids
+        ]
+
+    def _leads(self, folded: str, hits: list[Hit]) -> tuple[set[int], set[str]]:
+        """Where names may end, and the usual abbreviations that the text may hold."""
+        ends, usual = set(), set()
+        first_british = len(self._shorts)
+        first_ending = first_british + len(BRITISH)
+        for sign, _, end in hits:
+            if sign < first_british:
+                usual.add(self._shorts[sign])
+                continue
+            ends.add(end := folded.find(" ", end - 1))
+            if sign < first_ending and (following := _NEXT_WORD.match(folded, end)):
+                ends.add(following.end())
+        return ends, usual
+
+
+disease_dictionary = lru_cache(maxsize=2)(DiseaseDictionary)
 
 
 class _Reading:
-    """One text, with a space added at each end so that every word lies between two."""
+    """One text, with a space at each end."""
 
-    def __init__(self, text: str, vocabulary: DiseaseVocabulary) -> None:
-        self._text = f" {text} "
-        self._folded = fold(self._text)
+    def __init__(self, text: str, folded: str, vocabulary: DiseaseVocabulary, trie: Trie) -> None:
+        self._text = text
+        self._folded = folded
         self._vocabulary = vocabulary
-        self._trie = trie_of(vocabulary)
-        self._usual: set[str] = set()  # abbreviations that the text may hold
+        self._trie = trie
 
-    def names(self) -> Iterator[Span]:
-        """The longest name that ends at each word, unless a later name or false friend holds it."""
+    def names(self, ends: set[int]) -> Iterator[Span]:
+        """The longest name that has each end, unless a later name or false friend holds it."""
         taken = len(self._text)
-        for node, at, end in self._last_words():
-            if end > taken and not node.ids:  # "fibrosis of pancreatic" cancer
+        for end in sorted(ends, reverse=True):
+            at = self._folded.rfind(" ", 0, end) + 1
+            node = self._trie.ending_in(self._folded[at:end])
+            if not node or (end > taken and not node.ids):  # "fibrosis of pancreatic" cancer
                 continue
             start, ids, endings = self._longest(node, at)
             if ids is None or start >= taken:
@@ -68,28 +105,11 @@ class _Reading:
                 if endings and self._text.endswith(_LAST_JOINTS, 0, start):
                     yield from self._listed_before(start, endings)
 
-    def _last_words(self) -> Iterator[tuple[Node, int, int]]:
-        """The words that may end a name, last first. Also notes the usual abbreviations met."""
-        words = self._folded.split(" ")
-        words.reverse()
-        nodes = list(map(self._trie.__getitem__, words))
-        measured, end = 0, len(self._folded)
-        for index, node in zip(compress(count(), nodes), filter(None, nodes), strict=True):
-            if node.abbreviations:
-                self._usual.update(node.abbreviations)
-            if node.ids is None:
-                word = words[index + 1]
-                if word not in FILLERS and standard(word) not in node.before:
-                    continue
-            end -= len("".join(words[measured:index])) + index - measured
-            measured = index
-            yield node, end - len(words[index]), end
-
     def _longest(self, node: Node, at: int) -> tuple[int, Ids | None, list[Node]]:
         """Extend leftwards the word at `at`: the longest name's start, ids and shorter endings."""
         text, folded = self._text, self._folded
         start, ids, path, depth = at, node.ids, [node], 0
-        while at > 1 and text[at - 1] not in _BREAKS:
+        while node.before and at > 1 and text[at - 1] not in _BREAKS:
             end = at - 1
             at = folded.rfind(" ", 0, end) + 1
             word = folded[at:end]
@@ -122,14 +142,14 @@ class _Reading:
             nodes = filter(None, (ending.before.get(standard(word)) for ending in endings[::-1]))
             readings = (self._longest(node, at) for node in nodes)
             start, ids, _ = next((found for found in readings if found[1]), (at, None, []))
-            alone = self._trie[word]
+            alone = self._trie.ending_in(word)
             if not ids or (alone and alone.ids):
                 return
             yield start, end, ids
 
-    def abbreviations(self, names: list[Span]) -> list[Span]:
+    def abbreviations(self, names: list[Span], usual: set[str]) -> list[Span]:
         text, folded = self._text, self._folded
-        meanings = self._usual_meanings(names)
+        meanings = self._usual_meanings(names, usual)
         for start, end, ids in names:
             if short := abbreviations.defined_after(text, folded, start, end):
                 meanings[short] = self._narrowed(short, ids)
@@ -139,12 +159,12 @@ class _Reading:
             for start, end in abbreviations.uses(short, text, folded)
         ]
 
-    def _usual_meanings(self, names: list[Span]) -> dict[str, Ids]:
+    def _usual_meanings(self, names: list[Span], shorts: set[str]) -> dict[str, Ids]:
         """The usual abbreviations, less those that the text spells out as something else."""
         usual = self._vocabulary.lexicon.abbreviations
         return {
             short: (usual[short],)
-            for short in self._usual
+            for short in shorts
             if short in self._text
             and (
                 any(usual[short] in ids for _, _, ids in names)

@@ -5,16 +5,17 @@ is not, so few words of a text start a walk. Names that share an ending share a 
 "breast and ovarian cancer" is completed.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 
 from mirwatch.names.disease_table import additions
-from mirwatch.names.disease_words import key_of, standard
+from mirwatch.names.disease_words import forms, key_of, standard
 from mirwatch.names.diseases import DiseaseVocabulary
 
 Ids = tuple[str, ...]
 
-_REMEMBERED_WORDS = 100_000
+_GAPS = (" ", "  ", "   ", " s ", " the ")  # between two words of a name, once folded
 
 
 @dataclass(slots=True)
@@ -23,35 +24,36 @@ class Node:
 
     before: dict[str, "Node"] = field(default_factory=dict)
     ids: Ids | None = None
-    abbreviations: tuple[str, ...] = ()  # those whose last word this is
 
 
-class Trie(dict[str, Node | None]):
-    """Gives the node of any folded word that ends a name, remembering the words it has seen."""
-
+class Trie:
     def __init__(self, vocabulary: DiseaseVocabulary) -> None:
         self._root = Node()
         for key, ids in _meanings(vocabulary).items():
             self._add(key.split()).ids = ids
-        for short in vocabulary.lexicon.abbreviations:
-            self._add(key_of(short).split()[-1:]).abbreviations += (short,)
 
-    def __missing__(self, word: str) -> Node | None:
-        if len(self) > _REMEMBERED_WORDS:
-            self.clear()
-        node = self[word] = self._root.before.get(standard(word))
-        return node
+    def ending_in(self, word: str) -> Node | None:
+        return self._root.before.get(standard(word))
+
+    def endings(self) -> Iterator[str]:
+        """How names end in folded text in American spelling, up to some letter of the last word.
+
+        A last word that is no name by itself ("in", "cell") comes with the word before it.
+        """
+        for last, node in self._root.before.items():
+            words = [f"{form} " for form in forms(last)]
+            if node.ids is not None:
+                yield from (f" {word}" for word in words)
+            else:
+                openings = {gap + word[:4] for gap in _GAPS for word in words}
+                earlier = (form for word in node.before for form in forms(word))
+                yield from (f" {form}{opening}" for form in earlier for opening in openings)
 
     def _add(self, words: list[str]) -> Node:
         node = self._root
         for word in reversed(words):
             node = node.before.get(word) or node.before.setdefault(word, Node())
         return node
-
-
-@lru_cache(maxsize=2)
-def trie_of(vocabulary: DiseaseVocabulary) -> Trie:
-    return Trie(vocabulary)
 
 
 def _meanings(vocabulary: DiseaseVocabulary) -> dict[str, Ids]:

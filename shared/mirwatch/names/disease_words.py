@@ -5,8 +5,9 @@ Esophageal" and "oesophagus tumours" are both "esophagus cancer".
 """
 
 import re
-import unicodedata
-from functools import lru_cache
+
+from mirwatch.names.folding import fold
+from mirwatch.names.memo import Memo
 
 # Each group's first word stands for the rest.
 SITES = """
@@ -37,26 +38,13 @@ HISTOLOGIES = """
     melanoma
 """
 APOSTROPHES = "'’‘`´′\ufffd"
+# A word that `spelling` shortens holds one of these, unless it is as plain as "our" or "source".
+BRITISH = ("ae", "oe", *(f"{letter}our" for letter in "bdilmntv"))
 FILLERS = frozenset({"", "the", "s"})  # what text may hold between the words of a key
 
 SITE_WORDS = frozenset(group.split()[0] for group in SITES.split(";"))
 
 _POSSESSIVE = re.compile(rf"[{APOSTROPHES}][sS]\b")
-_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
-_LOWER_OR_SPACE = bytes(ord(c.lower() if c.isalnum() else " ") for c in map(chr, range(128))) * 2
-
-
-def fold(text: str) -> str:
-    """Lower-case letters and digits, with a space for all else; offsets stay as they were."""
-    if not text.isascii():
-        text = _NOT_ASCII.sub(lambda match: _plain_letter(match[0]), text)
-    return text.encode().translate(_LOWER_OR_SPACE).decode()
-
-
-@lru_cache(maxsize=4096)
-def _plain_letter(character: str) -> str:
-    base = unicodedata.normalize("NFD", character)[0]
-    return base if base.isascii() else {"α": "a", "β": "b"}.get(character, " ")
 
 
 def spelling(word: str) -> str:
@@ -66,17 +54,22 @@ def spelling(word: str) -> str:
     return word.replace("ae", "e").replace("oe", "e").replace("our", "or")
 
 
-_STANDARD = {
-    spelling(word): group.split()[0]
-    for group in f"{SITES};{ALIKE}".split(";")
-    for word in group.split()
-}
+_GROUPS = {group[0]: group for group in map(str.split, f"{SITES};{ALIKE}".split(";"))}
+_STANDARD = {spelling(word): first for first, group in _GROUPS.items() for word in group}
 
 
-@lru_cache(maxsize=1 << 15)
-def standard(word: str) -> str:
+def _standard(word: str) -> str:
     spelt = spelling(word)
     return _STANDARD.get(spelt, spelt)
+
+
+standard = Memo(_standard).__getitem__
+
+
+def forms(word: str) -> set[str]:
+    """The American spellings, singular and plural, of which `word` is the standard form."""
+    singulars = {*map(spelling, _GROUPS.get(word, ())), word}
+    return singulars | {f"{one[:-1]}ies" if one[-1] == "y" else f"{one}s" for one in singulars}
 
 
 def words_of(name: str) -> list[str]:

@@ -106,6 +106,7 @@ _PARSED = [
     (_title(cluster), [split_name(member) for member in members])
     for cluster, members in CLUSTERS.items()
 ]
+_CLUSTERED = frozenset(member.family for _, members in _PARSED for member in members)
 
 
 def cluster_members(names: Sequence[Name], *, spelled_out: bool = False) -> tuple[str, ...]:
@@ -113,6 +114,8 @@ def cluster_members(names: Sequence[Name], *, spelled_out: bool = False) -> tupl
 
     With `spelled_out`, the names must make up the cluster's whole title.
     """
+    if not _CLUSTERED.issuperset(name.family for name in names):
+        return ()
     holding = [(title, members) for title, members in _PARSED if _holds(members, names)]
     if spelled_out:
         chosen = [members for title, members in holding if _spell(names, title)]

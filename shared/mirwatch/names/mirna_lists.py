@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from mirwatch.names.mirna_name import Name
 from mirwatch.names.mirna_spelling import (
@@ -57,7 +59,7 @@ _COUNTED = re.compile(
 _SMALL = 2  # digits: numbers this short are more often counts than names
 
 
-class Item(NamedTuple):
+class Item(Struct, frozen=True, gc=False):
     start: int
     end: int
     name: Name

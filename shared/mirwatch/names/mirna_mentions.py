@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 from msgspec.structs import replace
 
+from mirwatch.names.memo import Memo
 from mirwatch.names.mirna_groups import cluster_members, family_of
 from mirwatch.names.mirna_lists import MAY_CONTINUE, Item, is_amount, items_after
 from mirwatch.names.mirna_name import Name
@@ -53,15 +54,20 @@ _FOUNDERS = {"let": "7", "lin": "4", "lsy": "6"}
 _FOUNDER_NUMBERED = re.compile(rf"(?P<stem>l(?:et|in|sy))(?:hal)?{_GAP}{NUMBERED}")
 
 
-def _scanner(pattern: str) -> re.Pattern[str]:
+def _scanner(pattern: str) -> str:
     """`pattern` without its groups, and one that is set where shorthand may follow."""
-    plain = re.sub(r"\(\?P<\w+>", "(?:", pattern)
-    return re.compile(rf"{plain}(?:(?={MAY_CONTINUE})()|)")
+    return re.sub(r"\(\?P<\w+>", "(?:", pattern) + rf"(?:(?={MAY_CONTINUE})()|)"
 
 
-# Each begins with a literal, which the engine finds several times faster than a choice of them.
-_MIR_SCANNER = _scanner(rf"{_MIR}(?:(?:let{DASH}?(?=7))?{NUMBERED}|{LABELLED}{SUFFIX})")
-_FOUNDER_SCANNER = _scanner(_FOUNDER_NUMBERED.pattern)
+# Each scanner begins with a literal, which the engine finds several times faster than a choice.
+# Two shortcuts settle most cases: "miR-21 is" and "miRNAs are".
+_PLAINLY_A_NAME = r"r-[1-9]\d{0,3}+[a-h]?+(?:-[35]p|)(?=[,.]? (?!and|or|but|as |appr)[a-z]{2})"
+_PLAINLY_NONE = r"[abd-qs-z]|(?:cro|)rnas?[,.]? [a-z]{2,}+[ ,.]"
+_ANY_MIR = _scanner(rf"{_MIR}(?:(?:let{DASH}?(?=7))?{NUMBERED}|{LABELLED}{SUFFIX})")
+_MIR_SCANNER = re.compile(
+    rf"mi(?:{_PLAINLY_A_NAME}|(?!{_PLAINLY_NONE}){_ANY_MIR.removeprefix('mi')})"
+)
+_FOUNDER_SCANNER = re.compile(_scanner(_FOUNDER_NUMBERED.pattern))
 _FOUNDER_HINTS = [
     re.compile(rf"{stem}(?:hal)?[\W_]{{0,3}}{number}") for stem, number in _FOUNDERS.items()
 ]
@@ -110,11 +116,11 @@ def find_mirnas(text: str, vocabulary: "MirnaVocabulary") -> list[MirnaMention]:
 def _scan(
     scanner: re.Pattern[str], text: str, folded: str, vocabulary: "MirnaVocabulary"
 ) -> list[MirnaMention]:
-    mentions = []
+    mentions, heads = [], _heads(vocabulary, "")
     grouped = "cluster" in folded or "famil" in folded or "cistron" in folded
     for found in scanner.finditer(folded):
         start, end = found.span()
-        head = _read_head(text[start:end], "", vocabulary)
+        head = heads[text[start:end]]
         if head is None:
             continue
         alone = (
@@ -127,7 +133,11 @@ def _scan(
     return mentions
 
 
-@lru_cache(maxsize=1 << 15)
+@lru_cache(maxsize=64)
+def _heads(vocabulary: "MirnaVocabulary", species: str) -> Memo[str, _Head | None]:
+    return Memo(lambda spelling: _read_head(spelling, species, vocabulary))
+
+
 def _read_head(spelling: str, species: str, vocabulary: "MirnaVocabulary") -> _Head | None:
     folded, prefix = fold(spelling), kept_prefix(species)
     if _NOT_A_MIRNA.match(spelling):
@@ -175,7 +185,7 @@ def _in_context(
 ) -> list[MirnaMention]:
     """The mentions that open with text[start:end], given what stands on either side."""
     left = _read_left(text, folded, start, end, vocabulary)
-    head = _read_head(text[start:end], left[1], vocabulary) if left else None
+    head = _heads(vocabulary, left[1])[text[start:end]] if left else None
     if not left or not head or (head.spaced and not _is_spaced_name(folded, head, end, vocabulary)):
         return []
     items = _opening_items(head, left[0], start + head.length)

@@ -67,7 +67,7 @@ def fold(text: str) -> str:
 def suffixed(name: Name, found: re.Match[str]) -> Name:
     """`name` with the locus and arm that a match of SUFFIX gives."""
     arm = f"-{found['arm']}p" if found["arm"] else "*" if found["star"] else ""
-    return name._replace(locus=f"-{found['locus']}" if found["locus"] else "", arm=arm)
+    return Name(*name[:4], f"-{found['locus']}" if found["locus"] else "", arm)
 
 
 def numbered(
@@ -78,7 +78,7 @@ def numbered(
     letters = _letters(bare, found["letters"], vocabulary)
     if found["letters"] and not letters:
         return [bare], found.end("number") + (found["letters"] == "s")
-    return [suffixed(bare._replace(letter=one), found) for one in letters or [""]], found.end()
+    return [suffixed(Name(*bare[:3], one), found) for one in letters or [""]], found.end()
 
 
 def _letters(bare: Name, written: str, vocabulary: "MirnaVocabulary") -> list[str]:

@@ -3,12 +3,13 @@
 import gzip
 import hashlib
 from collections import defaultdict
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property
 from importlib.resources import files
 from typing import Self
 
 import msgspec
 
+from mirwatch.names.memo import Memo
 from mirwatch.names.mirna_groups import CLUSTERS, FAMILIES
 from mirwatch.names.mirna_name import Levels, Name, split_name
 from mirwatch.names.mirna_organisms import HUMAN
@@ -31,7 +32,7 @@ class MirnaVocabulary:
         self.mammalian = frozenset(table.mammalian)
         self._names = frozenset(table.names)
         self._arms = frozenset(table.arms)
-        self.levels = lru_cache(maxsize=1 << 16)(self._levels)
+        self.levels = Memo(self._levels).__getitem__
 
     @classmethod
     @cache
