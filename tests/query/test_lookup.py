@@ -2,7 +2,7 @@
 
 import pytest
 
-from mirwatch.errors import UnknownNameError
+from mirwatch.errors import BadInputError, UnknownNameError
 from tests.support.library import Library, paper
 
 TITLES = [
@@ -50,3 +50,14 @@ def test_a_kind_of_a_panels_cancer_is_taken_as_that_cancer(shelf):
 def test_a_disease_outside_the_panel_is_refused_with_the_panels_cancers(shelf):
     with pytest.raises(UnknownNameError, match=r"Asthma is not one cancer.*Bladder cancer"):
         shelf.ask("associations", disease="asthma", panel="nci20")
+
+
+@pytest.mark.parametrize(("query", "main"), [("tag", "texts"), ("resolve", "mirna")])
+def test_a_query_that_needs_no_model_takes_no_year(shelf, query, main):
+    assert len(shelf.rows(query, **{main: ["miR-21"] * 60})) == 60
+    with pytest.raises(BadInputError, match="no parameter `as_of`"):
+        shelf.ask(query, **{main: "miR-21"}, as_of=2020)
+
+
+def test_one_number_serves_as_a_list_of_one(shelf):
+    assert shelf.column("paper", "pmid", pmid=3) == [3]

@@ -27,7 +27,7 @@ MAX_LIST = 10_000  # names in a list
 
 
 def _listed(value: Any) -> Any:
-    return [value] if isinstance(value, str) else value
+    return [value] if isinstance(value, str | int) else value
 
 
 def _not_blank(text: str) -> str:
@@ -86,6 +86,14 @@ class Params(Generic[R]):
     as_of: Annotated[
         Year | None, described("Answer from a model of the papers up to this year.")
     ] = field(default=None, kw_only=True)
+
+
+@parameters
+class OfInput(Params[R]):
+    """The base of a query about the user's input alone: it gives every row, and has no year."""
+
+    limit: Limit = field(default=0, kw_only=True)
+    as_of: ClassVar[None] = None  # type: ignore[misc]  # which takes it out of the parameters
 
 
 class ModelStamp(TypedDict):

@@ -1,10 +1,9 @@
-from dataclasses import KW_ONLY
 from typing import Annotated
 
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from mirwatch.api.base import MAX_TEXT, Limit, Many, Params, parameters
+from mirwatch.api.base import MAX_TEXT, Many, OfInput, parameters
 
 
 class ResolveRow(TypedDict):
@@ -18,7 +17,7 @@ class ResolveRow(TypedDict):
 
 
 @parameters
-class Resolve(Params[ResolveRow]):
+class Resolve(OfInput[ResolveRow]):
     """Say what each name, old name, gene symbol or accession stands for, and why."""
 
     columns = ("input", "mirna", "arm", "family", "reason")
@@ -27,8 +26,6 @@ class Resolve(Params[ResolveRow]):
         Many[Annotated[str, Field(max_length=MAX_TEXT)]],
         Field(min_length=1, description="One or more names."),
     ]
-    _: KW_ONLY
-    limit: Limit = 0
 
 
 QUERY = Resolve

@@ -1,11 +1,10 @@
 from collections.abc import Sequence
-from dataclasses import KW_ONLY
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 from typing_extensions import TypedDict
 
-from mirwatch.api.base import Limit, Many, Params, parameters
+from mirwatch.api.base import Many, OfInput, parameters
 
 MAX_CHARACTERS = 5_000_000  # some 3,000 abstracts
 
@@ -26,7 +25,7 @@ def _not_too_long(texts: Sequence[str]) -> Sequence[str]:
 
 
 @parameters
-class Tag(Params[TagRow]):
+class Tag(OfInput[TagRow]):
     """Find the miRNAs and diseases in texts of your own."""
 
     texts: Annotated[
@@ -34,8 +33,6 @@ class Tag(Params[TagRow]):
         Field(min_length=1, description="One or more texts."),
         AfterValidator(_not_too_long),
     ]
-    _: KW_ONLY
-    limit: Limit = 0
 
 
 QUERY = Tag
