@@ -43,6 +43,20 @@ def test_a_query_takes_its_main_parameter_by_position(home):
     assert table.splitlines()[1].split()[:3] == ["miR-21", "Glioma", "1"]
 
 
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["associations", "--disease", "glioma"],
+        ["associations", "brain", "cancer"],
+        ["evidence", "miR-9", "--mirna", "miR-21"],
+    ],
+)
+def test_the_main_parameter_may_be_named_or_left_unquoted(home, arguments):
+    answer = json.loads(run(home, *arguments, "--format", "json").stdout)
+
+    assert [row["mirna"] for row in answer["rows"]] == ["miR-21"]
+
+
 def test_text_stays_text_in_a_spreadsheet(home):
     [row] = csv.DictReader(io.StringIO(run(home, "evidence", "miR-21", "--format", "csv").stdout))
 
