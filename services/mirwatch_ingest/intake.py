@@ -107,6 +107,10 @@ class Intake:
         if removed := papers.delete_as_of(self._db, deletion.versions, deletion.day):
             self.summary.deleted += removed
             self._on_stored()
+        with self._db.read() as connection:
+            copies = papers.copies(connection, deletion.versions)
+        for pmid in sorted(pmid for pmid, copy in copies.items() if copy.digest):
+            self.note(f"{self.source}: PMID {pmid} is kept: its copy is newer than the deletion.")
 
     def _add_fetched(self, pmids: list[int]) -> None:
         if self._fetch is None:

@@ -266,3 +266,11 @@ def test_a_real_file_is_read_in_full_or_refused_with_the_cause(db, data, name, e
     else:
         summary = import_files(db, [data / "formats" / name], fetch=fetch)
         assert (summary.read, summary.rejected) == expected
+
+
+def test_a_deletion_that_is_older_than_the_stored_copy_is_reported(db):
+    load_xml(db, article(1, revised="2026-03-01"), article(2, revised="2025-01-01"))
+    summary = load_xml(db, article(3, revised="2026-01-01"), deletion(1, 2, 4))
+
+    assert (summary.deleted, set(stored(db))) == (1, {1, 3})
+    assert summary.notes == ["upload: PMID 1 is kept: its copy is newer than the deletion."]
