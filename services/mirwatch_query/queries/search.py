@@ -20,13 +20,13 @@ def answer(context: Context, params: Search) -> Found[SearchRow]:
         context.note(f"No paper among those loaded mentions: {listing(ranked.unknown)}.")
     if not ranked.parts:
         return Found([])
-    _explain(context, params, ranked)
     standing = profiles.standing(context.model, context.vocabularies.mirnas)
     if params.method == "lsi":
         mirnas, scores = _cosines(context, params.q)
     else:
         mirnas = np.flatnonzero(standing.papers)
         scores = ranked.scores[mirnas]
+    _explain(context, params, ranked)
     if params.order == "specificity":
         best = np.lexsort((-scores, -ranked.specificity[mirnas]))[: params.limit or None]
     else:

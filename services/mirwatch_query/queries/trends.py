@@ -46,7 +46,7 @@ def _links(context: Context, params: Trends) -> Array:
         return np.flatnonzero(wanted)
     mesh_ids = lookup.descriptors(context, lookup.disease(context, params.disease))
     links, _ = LinkFilter().pairs(corpus, corpus.diseases.mesh_id.rows_of(mesh_ids))
-    return links[wanted[links]]
+    return np.compress(wanted[links], links)
 
 
 def _having(corpus: Corpus, links: Array) -> Array:
