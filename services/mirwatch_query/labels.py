@@ -101,11 +101,8 @@ def _suggested(context: Context, subject: Subject) -> Iterator[str]:
     model = context.model
     shared = subject.per_mirna()[model.corpus.mirnas.mirna.names.encode(model.lsi.mirnas.all)]
     codes, scores = words.standing_out(model, (shared / subjects.indexed_papers(model)) ** 2)
-    seen: set[str] = set()
-    for code in codes[best_first(scores, 5 * WORDS_TRIED)].tolist():
-        if (word := model.lsi.terms[code]) not in seen and _is_plain(context, word):
-            seen |= forms(word)
-            yield word
+    best = (model.lsi.terms[code] for code in codes[best_first(scores, 5 * WORDS_TRIED)].tolist())
+    return words.once(word for word in best if _is_plain(context, word))
 
 
 def _is_plain(context: Context, word: str) -> bool:

@@ -1,5 +1,6 @@
 """How many papers each miRNA has on each disease and biological process."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal
@@ -107,12 +108,32 @@ def _processes(
     return codes, (of_papers.T.astype(np.int32).tocsr() @ on)[codes]
 
 
-def label(context: Context, mirnas: list[str]) -> str:
-    """The few topics that most set these miRNAs apart, each miRNA having about one vote.
+def labels(context: Context, groups: Sequence[list[str]]) -> list[list[str]]:
+    """For each group of miRNAs, the few topics that most set it apart.
 
-    A topic scores s ln(s / b): s is its share of the miRNAs' papers and b its share of all papers.
+    A topic goes to the group that it fits best, so no two groups share one. A group that is left
+    with none of its better topics has no label.
     """
-    topics = of(context)
+    topics, vocabulary = of(context), context.vocabularies.diseases
+    scores = np.array([_scores(topics, mirnas) for mirnas in groups])
+    scores[scores <= scores.max(axis=1, keepdims=True) / 3] = 0
+    fitting, taken = np.argwhere(scores), set()
+    chosen: list[dict[str, str]] = [{} for _ in groups]
+    for group, topic in fitting[best_first(scores[scores > 0], 0)].tolist():
+        own = chosen[group]
+        if len(own) == LABELS or (key := _key(topics, vocabulary, topic)) in taken:
+            continue
+        if not any(_alike(vocabulary, key, other) for other in own):
+            own[key] = topics.names[topic]
+            taken.add(key)
+    return [list(own.values()) for own in chosen]
+
+
+def _scores(topics: Topics, mirnas: list[str]) -> Array:
+    """s ln(s / b), where s is a topic's share of the miRNAs' papers and b its share of all papers.
+
+    Each miRNA has about one vote.
+    """
     codes = topics.mirnas.encode(mirnas)
     papers = topics.mirna_papers[codes]
     votes = 1 / (papers + STEADYING_PAPERS)
@@ -120,18 +141,14 @@ def label(context: Context, mirnas: list[str]) -> str:
     share = shared @ votes / (papers @ votes)
     usual = topics.topic_papers / topics.mirna_papers[0] + RAREST
     members = np.bincount(shared.indices, minlength=len(share))
-    scores = share * np.log(np.maximum(share / usual, 1)) * (members >= len(codes) * QUORUM)
-    chosen: list[int] = []
-    for topic in best_first(scores, 5 * LABELS).tolist():
-        is_new = not any(
-            _alike(topics, context.vocabularies.diseases, topic, other) for other in chosen
-        )
-        if scores[topic] > scores.max() / 3 and is_new:
-            chosen.append(topic)
-    return "; ".join(topics.names[topic] for topic in chosen[:LABELS]) or "No common topic"
+    scores: Array = share * np.log(np.maximum(share / usual, 1)) * (members >= len(codes) * QUORUM)
+    return scores
 
 
-def _alike(topics: Topics, vocabulary: DiseaseVocabulary, first: int, second: int) -> bool:
-    """Whether one topic is a kind of the other, or a process and a disease are the same thing."""
-    a, b = (vocabulary.find(topics.names[topic]) or topics.ids[topic] for topic in (first, second))
-    return a in vocabulary.ancestors(b) or b in vocabulary.ancestors(a)
+def _key(topics: Topics, vocabulary: DiseaseVocabulary, topic: int) -> str:
+    """The same for a process and a disease that are one thing, as fibrosis is."""
+    return vocabulary.find(topics.names[topic]) or topics.ids[topic]
+
+
+def _alike(vocabulary: DiseaseVocabulary, first: str, second: str) -> bool:
+    return first in vocabulary.ancestors(second) or second in vocabulary.ancestors(first)

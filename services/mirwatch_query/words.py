@@ -1,12 +1,13 @@
 """Single words as labels: which are fit to read, which stand out, and their papers."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from mirwatch.snapshot.columns import Array, spans
 from mirwatch.snapshot.model import Lsi, Model, per_model
+from mirwatch.word_forms import forms
 from mirwatch_query import semantic
 
 if TYPE_CHECKING:
@@ -17,12 +18,15 @@ SHORTEST = 4  # letters; nearly all shorter words are abbreviations
 UNWANTED = (b"mir", b"microrna", b"micro-rna", b"polycistron", b"ed\n", b"ly\n")
 # What abstracts say whatever they are about. Model-labelled.
 FILLER = """
-    aim aims analyses analysis associated association background cluster clusters conclusion
-    conclusions data demonstrate demonstrates effect effects evidence expression families find
-    finding findings found function functions group groups higher important indicate indicates
-    level levels lower member members methods novel objective paralog paralogs potential present
-    process purpose recent report result results role roles show shown shows significant studies
-    study suggest suggesting suggests value values vitro vivo
+    aim aims analyses analysis article assay assays associated association axis background blot
+    blotting cluster clusters conclusion conclusions data demonstrate demonstrates development
+    developments disorder disorders effect effects evidence expression families find finding
+    findings found function functions furthermore group groups higher however important indicate
+    indicates left level levels lower luciferase member members methods moreover novel objective
+    overview paralog paralogs potential present process purpose qpcr qrt-pcr recent report result
+    results review reviews right role roles rt-pcr rt-qpcr short show shown shows significant
+    society studies study suggest suggesting suggests transwell university value values vitro vivo
+    western
 """
 MANY_WORDS = 2000  # from here, it is quicker to decode a segment's terms than to search them
 
@@ -32,8 +36,9 @@ _SORTS[list(b"bcdfghjklmnpqrstvwxz-\n")] = _LETTER
 _SORTS[list(b"aeiouy")] = _VOWEL
 
 
-def readable(model: Model) -> Array:
-    """The codes of the terms that are made of letters, have a vowel, and say something."""
+@per_model
+def is_readable(model: Model) -> Array:
+    """Whether each term of the index is made of letters, has a vowel, and says something."""
     text, starts = model.lsi.terms.text, model.lsi.terms.starts
     sorts = _SORTS.take(text)
     for name in UNWANTED:
@@ -44,7 +49,26 @@ def readable(model: Model) -> Array:
     is_word = np.bitwise_or.reduceat(sorts, starts[:-1]) == _VOWEL
     filler = map(model.lsi.terms.find, FILLER.split())
     is_word[[code for code in filler if code is not None]] = False
-    return np.flatnonzero(is_word & (np.diff(starts) > SHORTEST))
+    fit: Array = is_word & (np.diff(starts) > SHORTEST)
+    return fit
+
+
+def readable(model: Model) -> Array:
+    return np.flatnonzero(is_readable(model))
+
+
+def is_noise(model: Model, word: str) -> bool:
+    code = model.lsi.terms.find(word)
+    return code is not None and not is_readable(model)[code]
+
+
+def once(words: Iterable[str]) -> Iterator[str]:
+    """Of a word and its plural, the first."""
+    seen: set[str] = set()
+    for word in words:
+        if word not in seen:
+            seen |= forms(word)
+            yield word
 
 
 def is_widespread(lsi: Lsi, terms: Array) -> Array:

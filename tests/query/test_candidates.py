@@ -5,6 +5,7 @@ import pytest
 
 from mirwatch.errors import BadInputError, UnknownNameError
 from mirwatch.records import Standing
+from mirwatch.text import terms
 from tests.support.library import Library, paper
 
 LINKS = [
@@ -92,6 +93,26 @@ def test_a_disease_with_no_paper_has_candidates_but_no_walk(shelf):
 def test_there_may_be_no_candidate(library, method):
     library.add(paper(1, "miR-21 in asthma."))
     assert library.rows("candidates", disease="asthma", method=method) == []
+
+
+def test_reasons_name_no_filler_and_no_word_twice(library):
+    said = "Additionally, a transwell axis was in the airway and in airways."
+    others = ("miR-21", "miR-155", "miR-122", "miR-9")
+    library.add(
+        *(paper(n, "miR-126 in asthma.", said) for n in range(1, 4)),
+        *(paper(n, f"{name} in gout.", said) for n, name in enumerate(others[:3], 11)),
+        *(paper(n, f"{others[n % 4]} in melanoma.") for n in range(21, 121)),
+    )
+
+    suggested = library.column("candidates", "via", disease="asthma")
+    inferred = library.column("search", "via", q="transwell airway axis asthma")
+
+    assert {word for via in suggested for word in via} & {f'"{x}"' for x in terms(said)} == {
+        '"airway"'
+    }
+    named = {word for via in inferred for word in via}
+    assert "airway" in named
+    assert not named & {"transwell", "axis"}
 
 
 def test_bad_parameters_are_refused(shelf):

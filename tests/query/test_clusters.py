@@ -7,6 +7,7 @@ from sklearn.cluster import KMeans, SpectralClustering
 from sklearn.metrics import adjusted_rand_score
 
 from mirwatch_query import graphs
+from tests.support.library import paper
 from tests.support.themes import GROUPS, THEMES, cosine, unit
 
 EVERY = [name for group in GROUPS.values() for name in group]
@@ -87,6 +88,31 @@ def test_the_real_graph_is_the_largest_component_of_the_top_percentile(to_2013):
     assert sorted(name for row in rows for name in row["mirnas"]) == sorted(component)
     assert len(rows) == 25
     assert len(rows[0]["terms"]) == 300
+
+
+def test_no_two_real_clusters_share_a_topic(to_2013):
+    labels = to_2013.column("clusters", "label", terms=0)
+
+    leads = [label.partition(";")[0].lower() for label in labels]
+    assert len(set(leads)) == len(leads)
+    assert to_2013.column("clusters", "label", terms=0, limit=3) == labels[:3]
+
+
+def test_a_cluster_whose_topics_fit_another_better_is_labelled_by_its_words(library):
+    def on(mirnas, text, pmids):
+        return [paper(n, f"{mirnas[n % 2]} and {mirnas[n % 2 - 1]} {text}.") for n in pmids]
+
+    library.add(
+        *on(["miR-21", "miR-155"], "drive glioma", range(1, 9)),
+        *on(["miR-149", "miR-608"], "polymorphisms raise glioma", range(11, 16)),
+        *on(["miR-149", "miR-608"], "polymorphisms abound", range(16, 19)),
+        *on(["miR-122", "miR-192"], "drive gout", range(21, 61)),
+    )
+
+    asked = {"mirna": ["miR-21", "miR-155", "miR-149", "miR-608"], "clusters": 2}
+    labels = {min(row["mirnas"]): row["label"] for row in library.rows("clusters", **asked)}
+    assert labels["miR-155"] == "Glioma"
+    assert labels["miR-149"].startswith("polymorphisms")
 
 
 def test_well_known_groups_of_real_mirnas_are_told_apart(to_2013):

@@ -121,6 +121,26 @@ def test_the_total_counts_past_the_limit(shelf):
     assert (len(answer["rows"]), answer["total"]) == (2, 6)
 
 
+@pytest.mark.parametrize("per", ["mirna", "paper"])
+def test_pages_of_rows_add_up_to_the_whole_list(shelf, per):
+    whole = shelf.rows("evidence", disease="glioma", per=per, limit=0)
+    pages = (shelf.rows("evidence", disease="glioma", per=per, offset=n, limit=2) for n in range(9))
+
+    assert [row for page in list(pages)[::2] for row in page] == whole
+    assert shelf.rows("evidence", disease="glioma", per=per, offset=3, limit=0) == whole[3:]
+
+
+def test_a_paper_on_two_mirnas_is_one_paper_and_its_best_mirna_leads(shelf):
+    by_mirna, by_paper = (
+        shelf.ask("evidence", disease="glioma", per=x) for x in ("mirna", "paper")
+    )
+
+    assert (by_mirna["total"], by_paper["total"]) == (6, 5)
+    assert by_mirna["details"] == by_paper["details"] == {"papers": 5}
+    assert [row["pmid"] for row in by_paper["rows"]] == [4, 1, 2, 3, 5]
+    assert (by_paper["rows"][2]["mirna"], by_paper["rows"][2]["others"]) == ("miR-21", ["miR-155"])
+
+
 def test_an_unknown_term_is_named(shelf):
     answer = shelf.ask("evidence", mirna="miR-21", term="blorpix")
     assert (answer["rows"], answer["notes"]) == ([], ['No paper says "blorpix".'])

@@ -1,11 +1,13 @@
 from itertools import combinations
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from lxml import etree
 
 from mirwatch_query.figures.network import Edge, Node, network
 from mirwatch_query.figures.scatter import Point, scatter
+from mirwatch_query.figures.years import years
 
 names = st.lists(st.text("miR-21 W<&\"'", min_size=1, max_size=40), max_size=40, unique=True)
 values = st.integers(-(10**6), 10**6).map(lambda number: number / 1000)
@@ -39,3 +41,21 @@ def test_a_scatter_plot_holds_every_point_in_its_order(places):
     for (first, dot), (second, other) in combinations(zip(places, dots, strict=True), 2):
         assert (first[0] - second[0]) * (dot[0] - other[0]) >= 0
         assert (first[1] - second[1]) * (dot[1] - other[1]) <= 0
+
+
+@pytest.mark.parametrize(
+    ("papers", "bars", "notes"),
+    [
+        ({1952: 1, 1993: 1, 2004: 9, 2012: 30}, [2004, 2012], {"1952-2003": "2 dated before 2004"}),
+        ({2010: 9, 2012: 30, 2099: 1}, [2010, 2012], {"2013-2099": "1 dated after 2012"}),
+        ({2002: 1, 2012: 2}, [2002, 2012], {}),
+    ],
+)
+def test_a_stray_year_is_noted_and_does_not_stretch_the_chart(papers, bars, notes):
+    span = range(min(papers), max(papers) + 1)
+    rows = [{"year": x, "papers": papers.get(x, 0), "field_papers": papers.get(x, 0)} for x in span]
+
+    figure = etree.fromstring(years(rows, "{}-{}".format, 600))
+
+    assert [x.get("href") for x in figure.iterfind("{*}a[{*}rect]")] == [f"{x}-{x}" for x in bars]
+    assert {x.get("href"): x[1].text for x in figure.iterfind("{*}a[{*}text]")} == notes

@@ -34,13 +34,21 @@ def assert_counts_lead_to_their_papers(web, path):
     assert counts, path
     for address, count in list(counts.items())[::3]:
         total = words(read(web, address).get_element_by_id("total"))
-        if "mention" not in total:
-            assert total.split()[0] == count[0], address
+        assert total.split()[0] == count[0], address
 
 
 @pytest.mark.parametrize("path", ["/mirna/miR-21", "/disease/glioma", "/search?q=glioma+invasion"])
 def test_a_number_is_the_number_of_papers_that_it_leads_to(web, path):
     assert_counts_lead_to_their_papers(web, path)
+
+
+def test_a_diseases_number_of_papers_heads_the_page_that_it_leads_to(web, stocked):
+    papers = stocked.rows("hierarchy", disease="glioma")[0]["papers"]
+
+    total = read(web, "/evidence?disease=glioma&retracted=false").get_element_by_id("total")
+
+    assert stocked.ask("evidence", disease="glioma", retracted=False)["total"] > papers
+    assert words(total).startswith(f"{papers} papers")
 
 
 def test_paging_through_a_diseases_evidence_shows_each_paper_once(web, stocked):

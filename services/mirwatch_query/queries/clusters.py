@@ -1,5 +1,6 @@
 import math
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -30,8 +31,10 @@ def answer(context: Context, params: Clusters) -> Found[ClusterRow]:
         cut = _of_list(lsi, lsi.mirnas.encode(names), params.clusters, params.seed)
     else:
         cut = _of_model(model, params.clusters or CLUSTERS, params.seed)
-    shown = enumerate(cut.clusters[: params.limit or None], 1)
-    rows = [_row(context, number, members, params) for number, members in shown]
+    members = [[lsi.mirnas.all[code] for code in each.tolist()] for each in cut.clusters]
+    labelled = list(zip(cut.clusters, topics.labels(context, members), strict=True))
+    shown = enumerate(labelled[: params.limit or None], 1)
+    rows = [_row(model, number, *cluster, params) for number, cluster in shown]
     return Found(rows, len(cut.clusters), cut.details | {"left_out": left_out})
 
 
@@ -75,25 +78,27 @@ def _cut(lsi: Lsi, mirnas: Array, graph: Array, cluster: Array, threshold: float
     return Cut(clusters, {"threshold": threshold, "edges": edges})
 
 
-def _row(context: Context, number: int, members: Array, params: Clusters) -> ClusterRow:
-    lsi, size = context.model.lsi, len(members)
+def _row(
+    model: Model, number: int, members: Array, label: list[str], params: Clusters
+) -> ClusterRow:
+    lsi, size = model.lsi, len(members)
     cosines = lsi.cosines[np.ix_(members, members)].astype(float)
     closeness = cosines.sum(axis=1) - cosines.diagonal()
     names = [lsi.mirnas.all[code] for code in members[best_first(closeness, 0)].tolist()]
     cohesion = float(closeness.sum()) / (size * (size - 1)) if size > 1 else None
-    terms = _terms(context.model, members, params) if params.terms else []
+    label = label or list(islice(words.once(_terms(model, members, "best", 10)), topics.LABELS))
     return ClusterRow(
         cluster=number,
-        label=topics.label(context, names),
+        label="; ".join(label) or "No common topic",
         size=size,
         cohesion=cohesion and round(cohesion, semantic.DIGITS),
         mirnas=names,
-        terms=[lsi.terms[code] for code in terms],
+        terms=_terms(model, members, params.method, params.terms) if params.terms else [],
     )
 
 
-def _terms(model: Model, members: Array, params: Clusters) -> list[int]:
-    if params.method == "lsi":
+def _terms(model: Model, members: Array, method: str, count: int) -> list[str]:
+    if method == "lsi":
         scores = semantic.term_cosines(model, semantic.of_mirnas(model.lsi, members.tolist()))
         codes = np.arange(len(scores))
     else:
@@ -101,5 +106,4 @@ def _terms(model: Model, members: Array, params: Clusters) -> list[int]:
         codes, scores = words.standing_out(model, shares)
         kept = words.is_widespread(model.lsi, codes)
         codes, scores = codes[kept], scores[kept]
-    best: list[int] = codes[best_first(scores, params.terms)].tolist()
-    return best
+    return [model.lsi.terms[code] for code in codes[best_first(scores, count)].tolist()]

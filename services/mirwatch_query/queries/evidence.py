@@ -15,7 +15,7 @@ from mirwatch.snapshot.columns import Array, Coded, run_starts
 from mirwatch.snapshot.corpus import Corpus, Table
 from mirwatch.tags import Direction, Origin, Tags
 from mirwatch_query import lookup, matching, reading
-from mirwatch_query.context import Context, Found
+from mirwatch_query.context import Context, Found, best_first
 from mirwatch_query.reading import Part
 
 NO_DISEASE = -1  # in place of a strength
@@ -24,7 +24,7 @@ STRENGTH_NAMES: tuple[StrengthName, ...] = get_args(StrengthName)
 
 @dataclass(frozen=True, eq=False)
 class Units(Table):
-    """One row per miRNA in a paper."""
+    """One row per miRNA in a paper, in order of paper."""
 
     paper: Array
     mirna: Array
@@ -52,18 +52,13 @@ def answer(context: Context, params: Evidence) -> Found[EvidenceRow]:
         links = links[~corpus.mirnas.negated[links]]
     units = _units(corpus, column, links, _strengths(corpus, links, mesh_ids, params))
     units = units.take(_passing(units, params, len(names), bool(disease)))
-    best = units.take(_ranked(corpus, units, params.order)[: params.limit or None])
-
-    tagged = context.tags(best.paper.tolist())
-    focus = _focus(context, mesh_ids, parts)
-    rows = []
-    for paper, code, strength, direction in zip(
-        *(getattr(best, each.name).tolist() for each in fields(best)), strict=True
-    ):
-        first, end = corpus.mirnas.bounds(np.array(paper))
-        own = np.flatnonzero(column.codes[first:end] == code).tolist()
-        rows.append(_row(tagged[paper], column.names.all[code], own, strength, direction, focus))
-    return Found(rows, len(units))
+    firsts = run_starts(units.paper)
+    chosen = _ranked(corpus, units, firsts, params)
+    rows = _rows(context, column, units, chosen, _focus(context, mesh_ids, parts))
+    if params.per == "paper":
+        for row, unit in zip(rows, chosen, strict=True):
+            row["others"] = _others(column, units, unit)
+    return Found(rows, len(firsts if params.per == "paper" else units), {"papers": len(firsts)})
 
 
 def _wanted_papers(context: Context, params: Evidence) -> Array:
@@ -137,15 +132,49 @@ def _passing(units: Units, params: Evidence, mirnas: int, needs_disease: bool) -
     return np.flatnonzero(passes)
 
 
-def _ranked(corpus: Corpus, units: Units, order: str) -> Array:
-    papers = corpus.papers
-    newest = (-units.paper, -papers.year[units.paper])
+def _ranked(corpus: Corpus, units: Units, firsts: Array, params: Evidence) -> Array:
+    """The units to show. `firsts` is where each paper's start."""
+    merits, shown = _merits(corpus, units, params.order), np.arange(len(units))
+    if params.per == "paper":
+        lengths = np.diff(firsts, append=len(units))
+        of_paper = np.repeat(np.maximum.reduceat(merits, firsts), lengths)
+        shown = shown[merits == of_paper]
+        shown = shown[run_starts(units.paper[shown])]
+    end = params.limit and params.offset + params.limit
+    return shown[best_first(merits[shown], end)[params.offset :]]
+
+
+def _merits(corpus: Corpus, units: Units, order: str) -> Array:
+    """The keys of the order, the most telling first, as the digits of one number."""
+    papers, paper = corpus.papers, units.paper
     best = (
-        np.minimum(papers.named[units.paper], 3),  # a paper on one miRNA says more about it
-        units.direction == 0,
-        -units.strength,
+        (units.strength - NO_DISEASE, 3),
+        (units.direction != 0, 1),
+        (3 - np.minimum(papers.named[paper], 3), 2),  # a paper on one miRNA says more about it
     )
-    return np.lexsort((*newest, *(best if order == "best" else ()), papers.retracted[units.paper]))
+    merits: Array = (~papers.retracted[paper]).astype(np.int64)
+    for digit, bits in (*(best if order == "best" else ()), (papers.year[paper], 16), (paper, 32)):
+        merits = merits << bits | digit
+    return merits
+
+
+def _others(column: Coded, units: Units, unit: int) -> list[str]:
+    first, end = units.paper.searchsorted(units.paper[unit] + np.arange(2, dtype=units.paper.dtype))
+    return [column.names.all[code] for code in units.mirna[first:end] if code != units.mirna[unit]]
+
+
+def _rows(
+    context: Context, column: Coded, units: Units, chosen: Array, focus: quoting.Focus
+) -> list[EvidenceRow]:
+    best, rows = units.take(chosen), []
+    tagged = context.tags(best.paper.tolist())
+    for paper, code, strength, direction in zip(
+        *(getattr(best, each.name).tolist() for each in fields(best)), strict=True
+    ):
+        first, end = context.model.corpus.mirnas.bounds(np.array(paper))
+        own = np.flatnonzero(column.codes[first:end] == code).tolist()
+        rows.append(_row(tagged[paper], column.names.all[code], own, strength, direction, focus))
+    return rows
 
 
 def _row(
@@ -160,6 +189,7 @@ def _row(
         "title": tags.title,
         "mirna": name,
         "arms": sorted(link.arm for link in links if link.arm != link.mirna),
+        "others": [],
         "sentence": sentence,
         "highlights": highlights,
         "direction": (None, "up", "down")[direction],

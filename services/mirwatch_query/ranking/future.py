@@ -8,13 +8,14 @@ score = BREADTH ln(1 + diseases it is linked to) + NAMED ln(share of its links t
 import re
 from collections import Counter
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
 from mirwatch.snapshot.columns import Array
 from mirwatch.snapshot.model import Model, per_model
 from mirwatch.tags import TITLE, Origin
-from mirwatch_query import lookup, matching
+from mirwatch_query import lookup, matching, words
 from mirwatch_query.context import Context, best_first
 from mirwatch_query.ranking import profiles
 from mirwatch_query.ranking.profiles import SMALL_PROFILE, Reasons, Standing
@@ -92,7 +93,8 @@ def _terms(
     A term in a share s of those papers and a share r of all weighs (s - r) ln(1 / r).
     """
     model, tally = context.model, context.model.lsi.tally
-    codes, shares = _frequent_terms(context, disease)
+    codes, papers, read = _frequent_terms(context, disease)
+    shares = papers / max(read, 1)
     counts = profiles.of_rows(model, tally, codes)
     rates = np.minimum(counts.sum(axis=1) / max(standing.papers.sum(), 1), 1)
     weights = (shares - rates) * -np.log(rates)
@@ -102,12 +104,15 @@ def _terms(
     votes = np.sqrt(counts[best])
     votes *= (weights[best] / (votes.sum(axis=1) + SMALL_PROFILE))[:, None]
     telling = shares >= np.maximum(TELLING_SHARE, TELLING_LIFT * rates)
-    labels = [f'"{tally.rows[code]}"' for code in codes[best].tolist()]
-    return labels, profiles.shares(votes), telling[best]
+    telling &= words.is_readable(model)[codes] & (papers > 1)
+    terms = [tally.rows[code] for code in codes[best].tolist()]
+    shown = set(words.once(compress(terms, telling[best])))
+    is_shown = np.array([term in shown for term in terms], bool)
+    return [f'"{term}"' for term in terms], profiles.shares(votes), is_shown
 
 
-def _frequent_terms(context: Context, disease: lookup.Disease) -> tuple[Array, Array]:
-    """The codes of the commonest terms in some of the disease's papers, and the share with each."""
+def _frequent_terms(context: Context, disease: lookup.Disease) -> tuple[Array, Array, int]:
+    """The commonest terms in some of the disease's papers: codes, papers, and the papers read."""
     model = context.model
     matches = matching.of_descriptors(model.corpus, lookup.descriptors(context, disease))
     papers = matches.papers[np.argsort(matches.places & TITLE, kind="stable")]
@@ -117,4 +122,4 @@ def _frequent_terms(context: Context, disease: lookup.Disease) -> tuple[Array, A
     usable = sorted(term for term in held if not _MIRNA_NAME.search(term))
     frequent = sorted(usable, key=held.__getitem__, reverse=True)[:TERMS_WEIGHED]
     codes = {term: code for term in frequent if (code := model.lsi.terms.find(term)) is not None}
-    return np.array([*codes.values()], int), np.array([held[term] / len(read) for term in codes])
+    return np.array([*codes.values()], int), np.array([held[term] for term in codes]), len(read)

@@ -19,7 +19,7 @@ from mirwatch.snapshot.columns import Array, run_starts
 from mirwatch.snapshot.corpus import Corpus
 from mirwatch.snapshot.model import Model, per_model
 from mirwatch.tags import TITLE, Origin
-from mirwatch_query import matching, reading
+from mirwatch_query import matching, reading, words
 from mirwatch_query.context import best_first
 from mirwatch_query.matching import Matches
 from mirwatch_query.ranking import profiles
@@ -87,6 +87,8 @@ def _rank(model: Model, vocabularies: Vocabularies, asked: Subject) -> Known:
     scores = np.log1p(weights / fame**FAME) + PRIOR * np.log(prior) + HUMAN * standing.human
     expected = shares(standing.papers) * papers.sum()
     specificity = np.log2((papers + CHANCE_PAPERS) / (expected + CHANCE_PAPERS))
+    typed = {word for part in found if part.kind == "phrase" for word in part.words}
+    votes[[label in typed and words.is_noise(model, label) for label in labels]] = 0
     reasons = Reasons.of(labels, votes)
     return Known(tuple(found), unknown, papers, scores.round(4), specificity.round(4), reasons)
 

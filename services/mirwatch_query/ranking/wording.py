@@ -24,4 +24,4 @@ def inferred(method: str, via: Sequence[str], own: int) -> str:
         return f"Inferred from {how} {' and '.join(via)}."
     if method == "lsi":
         return "Inferred from the wording of its papers."
-    return f"Ranked only by how widely it is studied: {own:,} {'papers' if own > 1 else 'paper'}."
+    return f"Ranked by how widely it is studied: {own:,} {'papers' if own > 1 else 'paper'}."

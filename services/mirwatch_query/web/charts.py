@@ -25,11 +25,11 @@ def papers_url(given: Mapping[str, Any] | None = None, /, **more: object) -> str
 
 
 def papers_per_year(**subject: str) -> Chart | None:
-    def of_year(year: int) -> str:
-        return papers_url(subject, year_from=year, year_to=year)
+    def of_years(first: int, last: int) -> str:
+        return papers_url(subject, year_from=first, year_to=last)
 
     rows = ask("trends", **subject)["rows"]
-    return partial(years, rows, of_year) if rows else None
+    return partial(years, rows, of_years) if rows else None
 
 
 def significance(rows: Sequence[AssociationRow], links: Mapping[str, str]) -> Chart | None:

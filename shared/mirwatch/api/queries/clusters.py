@@ -9,7 +9,7 @@ from mirwatch.api.base import Many, Params, Text, described, parameters
 
 class ClusterRow(TypedDict):
     cluster: int  # from 1, largest first
-    label: str  # its best few diseases or processes, joined by "; "
+    label: str  # its best few diseases or processes, or else words, joined by "; "
     size: int
     cohesion: float | None  # the mean cosine of its pairs of miRNAs
     mirnas: list[str]  # the most central first

@@ -2,6 +2,7 @@ from dataclasses import KW_ONLY
 from datetime import date
 from typing import Annotated, Literal
 
+from pydantic import Field
 from typing_extensions import TypedDict
 
 from mirwatch.api.base import (
@@ -31,6 +32,7 @@ class EvidenceRow(TypedDict):
     title: str
     mirna: str
     arms: list[str]  # those that the paper spells out
+    others: list[str]  # with `per=paper`, its further miRNAs that match
     sentence: str
     highlights: list[Highlight]
     direction: Literal["up", "down"] | None
@@ -44,7 +46,8 @@ class EvidenceRow(TypedDict):
 
 @parameters
 class Evidence(Params[EvidenceRow]):
-    """List the papers behind a count, each with its best sentence. Retracted ones come last."""
+    """List the papers behind a count, each with its best sentence. Retracted ones come last.
+    `details.papers` is the number of distinct papers."""
 
     columns = ("pmid", "year", "mirna", "direction", "retracted", "sentence")
 
@@ -77,6 +80,10 @@ class Evidence(Params[EvidenceRow]):
     order: Annotated[
         Literal["best", "newest"], described("`best` puts the strongest links first.")
     ] = "best"
+    per: Annotated[
+        Literal["mirna", "paper"], described("A row for each miRNA of a paper, or for its best.")
+    ] = "mirna"
+    offset: Annotated[int, Field(ge=0, lt=2**31), described("The rows to skip.")] = 0
 
 
 QUERY = Evidence
