@@ -2,7 +2,6 @@
 
 import os
 import platform
-import tempfile
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from pathlib import Path
@@ -11,7 +10,7 @@ import click
 import psutil
 
 from benchmarks import building, fitting, memory, reading, serving, walk, watches
-from benchmarks.bench import Bench
+from benchmarks.bench import CACHE, Bench
 from benchmarks.corpus import FULL_SIZE
 from benchmarks.measuring import DisagreementError, Figure
 from mirwatch import logs
@@ -44,7 +43,6 @@ ROWS: dict[str, Callable[[Bench], Iterable[Figure]]] = {
     "memory": memory.memory,
 }
 ONLY_BY_NAME = {"growth"}
-CACHE = Path(tempfile.gettempdir()) / f"mirwatch-bench-{os.getuid()}"
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
 

@@ -1,5 +1,6 @@
 """What the rows share. Each part is made when a row first asks for it."""
 
+import os
 import shutil
 import tempfile
 import zlib
@@ -16,6 +17,8 @@ from mirwatch.names.diseases import DiseaseVocabulary
 from mirwatch.runtime import Runtime
 from mirwatch.snapshot.model import Model
 from mirwatch_cli.catching_up import catch_up
+
+CACHE = Path(tempfile.gettempdir()) / f"mirwatch-bench-{os.getuid()}"
 
 
 @dataclass

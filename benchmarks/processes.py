@@ -101,13 +101,13 @@ class Stack:
 
 
 @contextmanager
-def stack(home: Path) -> Iterator[Stack]:
+def stack(home: Path, **settings: str) -> Iterator[Stack]:
     program("redis-server")
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     token = Settings(home=home).access_token()
     with (
-        stopping(start(home, "up", "--port", port)) as launcher,
+        stopping(start(home, "up", "--port", port, cores=0, **settings)) as launcher,
         Client(f"http://127.0.0.1:{port}", token) as client,
     ):
         running = Stack(launcher, client)
