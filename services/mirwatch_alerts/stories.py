@@ -91,7 +91,8 @@ class Story:
         paper, before = self.new, self.ledger.before(mirna, mesh_id)
         pair = Match((mirna,), (mesh_id,), ())
         if before.papers == before.retracted == 0:
-            return "new_link", pair_key("new_link", mirna, mesh_id), wording.new_link(paper, pair)
+            body = wording.new_link(paper, pair, complete=self.ledger.complete)
+            return "new_link", pair_key("new_link", mirna, mesh_id), body
         if self._contradicts(mirna, mesh_id, before):
             key = f"contradiction {paper.tags.pmid} {mirna.name}"
             return "contradiction", key, wording.contradiction(paper, pair, before)

@@ -30,6 +30,7 @@ class Ledger:
     def __init__(self, model: Model) -> None:
         self._tables = {level: each["all"] for level, each in model.contents.associations.items()}
         self._undone: dict[Mirna, dict[str, list[int]]] = defaultdict(dict)
+        self.complete = model.manifest.complete
         self.now = cache(self._now)
 
     def _now(self, mirna: Mirna, mesh_id: str) -> Counts:

@@ -25,10 +25,11 @@ def support(paper: Profile, mirna: Mirna, mesh_id: str, counts: Counts) -> Suppo
     }
 
 
-def new_link(paper: Profile, pair: Match) -> bytes:
+def new_link(paper: Profile, pair: Match, *, complete: bool) -> bytes:
     found = finding(paper, pair)
     counts = Counts(1, int(found["direction"] == "up"), int(found["direction"] == "down"))
-    summary = f"The first paper loaded that links {found['mirna']} and {found['disease']}."
+    first = "The first paper" if complete else "The first of the papers loaded"
+    summary = f"{first} to link {found['mirna']} and {found['disease']}."
     return _as("new_link", found, summary, [_of_pair(paper, pair, counts)])
 
 

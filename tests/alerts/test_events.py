@@ -155,6 +155,9 @@ def test_a_new_link_waits_for_the_backfill_which_may_hold_an_earlier_one(watcher
     watcher.library.catch_up()
     assert watcher.pmids(watch, "new_link") == [first.pmid]
 
+    watcher.poll(study("miR-210"))
+    assert watcher.told(watch)[-1]["summary"] == "The first paper to link miR-210 and Glioma."
+
 
 def test_a_paper_against_a_well_supported_direction_is_a_contradiction(watcher):
     earlier = [("miR-21", "upregulated")] * 4 + [("miR-155", "upregulated")] * 2
