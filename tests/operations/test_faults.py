@@ -4,17 +4,18 @@ import errno
 import socket
 import threading
 import time
-from contextlib import closing
+from contextlib import closing, suppress
 
 import pytest
-from sqlalchemy.exc import OperationalError
+from sqlalchemy.exc import OperationalError, PendingRollbackError
 from structlog.testing import capture_logs
 
 from mirwatch import jobs, logs, worker
 from mirwatch.messages import ImportOrder, Task
 from mirwatch.snapshot import parts
-from mirwatch.store import backlog, blobs, leases, manifests, papers, write_lock
+from mirwatch.store import backlog, blobs, leases, manifests, papers, postgresql, write_lock
 from mirwatch.store import jobs as stored_jobs
+from mirwatch.store.database import Database
 from mirwatch.store.papers import Arrival
 from mirwatch.worker import Duty, Shift
 from mirwatch_ingest import intake, tasks
@@ -185,6 +186,32 @@ def test_a_stuck_holder_of_sqlites_lock_stops_writes_but_not_reads(library, monk
         assert web.get(GLIOMA).json["rows"]
 
     eventually(lambda: web.post("/api/v1/jobs", json=job).status_code == 202)
+
+
+@pytest.mark.parametrize(("kind", "is_cut_off"), [("write", True), ("long_write", False)])
+def test_a_writer_stalled_amid_a_batch_in_postgresql(postgres_url, monkeypatch, kind, is_cut_off):
+    monkeypatch.setattr(postgresql, "STALLED", "200ms")
+    monkeypatch.setattr(postgresql, "PATIENCE", "300ms")
+
+    def can_write():
+        with suppress(OperationalError), db.write():
+            return True
+        return False
+
+    with (
+        closing(Database(postgres_url)) as db,
+        suppress(PendingRollbackError),
+        getattr(db, kind)() as stalled,
+    ):
+        wire = stalled.connection.driver_connection.pgconn
+        wire.enter_pipeline_mode()
+        wire.send_query_params(b"SELECT 1", None)
+        wire.send_flush_request()
+        wire.flush()
+        outcomes = [can_write(), can_write()]
+        stalled.invalidate()
+
+    assert outcomes == [False, is_cut_off]
 
 
 def test_a_database_that_is_away_gives_a_503_and_one_line(tmp_path):

@@ -6,7 +6,6 @@ from importlib import import_module
 
 import structlog
 from flask import Flask, Response, g, render_template, request
-from sqlalchemy.exc import OperationalError
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from mirwatch import metrics
@@ -77,7 +76,7 @@ def _describe(error: Exception) -> tuple[int, str, str]:
             return 413, "too_large", f"The request is larger than the limit of {limit:,} bytes."
         case HTTPException():
             return error.code or 500, error.name.lower().replace(" ", "_"), str(error.description)
-        case OperationalError():
+        case _ if outages.is_outage(error):
             outages.report(error)
             return _describe(UnavailableError("The database is not answering. Try again shortly."))
     log.error("request failed", route=request.endpoint, exc_info=error)

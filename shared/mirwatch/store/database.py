@@ -25,7 +25,6 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-WRITE_LOCK = 0x6D69_5277  # any number, as long as every writer uses the same
 MAX_PARAMETERS = 10_000  # per statement; both databases take about 32,000
 
 
@@ -53,12 +52,10 @@ class Database:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
                 yield connection
         else:
+            from mirwatch.store.postgresql import take_write_lock
+
             with self.engine.begin() as connection:
-                # A writer that is paused must not hold up the others for long.
-                connection.exec_driver_sql(
-                    "SELECT set_config('idle_in_transaction_session_timeout', '20s', true), "
-                    f"pg_advisory_xact_lock({WRITE_LOCK})"
-                )
+                take_write_lock(connection)
                 yield connection
 
     @contextmanager
@@ -66,7 +63,9 @@ class Database:
         """A write that may take its time between statements: a migration or a restore."""
         with self.write() as connection:
             if not self.file:
-                connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = 0")
+                from mirwatch.store.postgresql import take_time
+
+                take_time(connection)
             yield connection
 
     @contextmanager
