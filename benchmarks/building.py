@@ -4,7 +4,7 @@ import statistics
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -68,8 +68,9 @@ def upload(stack: processes.Stack, file: Path) -> int:
 
 
 def two_taggers(bench: Bench) -> Iterator[Figure]:
-    size = bench.scaled(6000)
-    rounds = list(chunked(islice(read_papers(bench.files[0]), size * (RUNS + 1)), size))
+    size = bench.scaled(10_000)
+    read = chain.from_iterable(map(read_papers, bench.files))
+    rounds = list(chunked(islice(read, size * (RUNS + 1)), size))
     (one, tags_of_one), (two, tags_of_two) = (_tag_with(bench, n, rounds) for n in (1, 2))
     agree(tags_of_one == tags_of_two, "the tags")
     yield speedup("Two tagging workers, beside one", two, one, 1.7, f"{size:,} papers.")
@@ -95,11 +96,11 @@ def _tag_with(
 
 def _await_tagging(runtime: Runtime) -> None:
     def is_done() -> bool:
+        runtime.broker.wake(Task.TAG)  # as an import does, batch after batch
         with runtime.db.read() as connection:
             return backlog.oldest(connection) is None
 
-    runtime.broker.wake(Task.TAG)
-    wait_until(is_done)
+    wait_until(is_done, pause=0.1)
 
 
 def growth(bench: Bench) -> Iterator[Figure]:

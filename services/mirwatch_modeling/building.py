@@ -1,6 +1,7 @@
 """The next model, from the last one and the papers that came and went."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -68,12 +69,16 @@ def build(
     corpus = Corpus.join(parts, without=removed)
     _move_outlier_limit(sums, corpus, load)
 
+    with ThreadPoolExecutor(1) as thread:  # the fit starts with steps that use only one core
+        tested = thread.submit(_test_pairs, sums)
+        fitted = lsi.fit(sums.terms, sums.limit)
     index = segments.compact(index, corpus.papers.tags_id)
-    associations: dict[str, dict[str, Associations]] = {
-        level: {panel: assess(sums.pairs[level, panel]) for panel in PANELS} for level in LEVELS
-    }
     rows = segments.locate(index, corpus.papers.tags_id)
-    return Contents(corpus, associations, lsi.fit(sums.terms, sums.limit), rows), index
+    return Contents(corpus, tested.result(), fitted, rows), index
+
+
+def _test_pairs(sums: Sums) -> dict[str, dict[str, Associations]]:
+    return {level: {p: assess(sums.pairs[level, p]) for p in PANELS} for level in LEVELS}
 
 
 def _batches(tags_ids: Iterable[int], load: TagsLoader) -> Iterator[Batch]:

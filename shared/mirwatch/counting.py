@@ -5,6 +5,7 @@ papers that came, minus that of the papers that went.
 """
 
 from collections.abc import Callable, Iterable
+from functools import cache, lru_cache
 from typing import TypeAlias
 
 import numpy as np
@@ -16,20 +17,23 @@ from mirwatch.snapshot.columns import Array, Coded, Names, Tally, unite
 from mirwatch.snapshot.corpus import Corpus, LinkFilter
 from mirwatch.snapshot.model import ANY, Associations
 from mirwatch.stats import benjamini_hochberg, fisher_log_p
-from mirwatch.tags import Direction
+from mirwatch.tags import PANELS, Direction
 
 Grouping: TypeAlias = Callable[[str], Iterable[str]]  # the rows that a descriptor counts for
 
 
+@lru_cache(maxsize=len(PANELS))
 def grouping(vocabulary: DiseaseVocabulary, panel: str) -> Grouping:
     """A paper counts for its disease's ancestors too, or for the panel's cancers that hold it."""
 
+    @cache
     def ancestors(mesh_id: str) -> Iterable[str]:
         return vocabulary.ancestors(mesh_id) if mesh_id in vocabulary.names else ()
 
-    def cancers(mesh_id: str) -> list[str]:
+    @cache
+    def cancers(mesh_id: str) -> Iterable[str]:
         above = set(ancestors(mesh_id))
-        return [label for label, members in NCI20.items() if not above.isdisjoint(members)]
+        return tuple(label for label, members in NCI20.items() if not above.isdisjoint(members))
 
     return cancers if panel == "nci20" else ancestors
 
