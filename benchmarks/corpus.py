@@ -22,7 +22,7 @@ from mirwatch_ingest.relevance import is_about_mirnas
 
 FULL_SIZE = 200_000
 FILE_RECORDS = 30_000  # as in PubMed's baseline
-GENERAL_FILES = 6
+GENERAL_FILES = 12
 MIRNAS = 2000
 FIRST_PMID = 50_000_000  # past every real one
 FIRST_DAY, LAST_DAY = date(2002, 1, 1).toordinal(), date(2026, 12, 31).toordinal()

@@ -49,7 +49,7 @@ def _further_worker(bench: Bench, paths: list[str]) -> int:
 
 
 def _of_import(bench: Bench) -> Figure:
-    files, joined = bench.general_files, bench.scratch() / "joined.xml.gz"
+    files, joined = bench.general_files[:4], bench.scratch() / "joined.xml.gz"
     with joined.open("wb") as target:
         for file in files:
             with file.open("rb") as source:

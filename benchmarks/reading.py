@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from pubmed_parser import parse_medline_xml
 
@@ -16,16 +15,12 @@ from mirwatch_ingest.files import read_papers
 def importing(bench: Bench) -> Iterator[Figure]:
     files = bench.general_files
     one_file, records = timed(lambda: sum(1 for _ in parse_medline_xml(str(files[0]))))
-    note = f"{len(files)} files of {records:,}; pubmed_parser reads one, once, and is scaled."
+    note = f"{len(files)} files of {records:,}, once; pubmed_parser reads one and is scaled."
     for cores, target in ((1, 10), (2, 18)):
-        seconds, summary = median(partial(_import_afresh, bench, cores))
+        seconds, summary = timed(partial(run_import, bench.scratch(), files, cores))
         agree(summary["read"] == records * len(files), "the number of records")
         work = f"`mirwatch import` of general files, {'two cores' if cores > 1 else 'one core'}"
         yield speedup(work, seconds, one_file * len(files), target, note)
-
-
-def _import_afresh(bench: Bench, cores: int) -> dict[str, Any]:
-    return run_import(bench.scratch(), bench.general_files, cores)
 
 
 def reading(bench: Bench) -> Iterator[Figure]:

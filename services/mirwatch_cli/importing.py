@@ -7,15 +7,17 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import msgspec
 from rich.console import Console
 from rich.progress import Progress, TaskID
 
-from mirwatch.client import Client
 from mirwatch.errors import BadInputError, MirwatchError
 from mirwatch_cli.target import local, remote
+
+if TYPE_CHECKING:
+    from mirwatch.client import Client
 
 Summary: TypeAlias = dict[str, Any]
 Bars: TypeAlias = Callable[[str, int, int], None]  # takes a stage, what is done, and of how much
@@ -70,7 +72,7 @@ def _import_here(files: Sequence[Path], bars: Bars) -> Summary:
     return msgspec.structs.asdict(summary)
 
 
-def _upload(client: Client, files: Sequence[Path], bars: Bars) -> Summary:
+def _upload(client: "Client", files: Sequence[Path], bars: Bars) -> Summary:
     if folders := [file for file in files if file.is_dir()]:
         raise BadInputError(
             f"{folders[0]} is a folder. Name its files, or import it on the server."
