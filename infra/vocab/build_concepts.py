@@ -30,6 +30,9 @@ GENE_TYPES = {"gene with protein product", "RNA, long non-coding"}
 # genetic structures, microbes or plants.
 PROCESS_TREES = ("G03", "G04", "G07", "G08", "G09", "G10", "G11", "G12", "G14")
 MAX_PROCESS_WORDS = 4
+PROCESS_WORDS = [
+    f" {name_key(name)} " for names in USAGE["processes"].values() for name in names.split("|")
+]
 # Three letters or more and a short number. Cell lines and clones have fewer or longer: A549, SW480.
 DISTINCT_ALIAS = re.compile(r"(?!MIR|LET)[A-Z]{3,}\d{1,2}[A-Z]?")
 
@@ -104,9 +107,17 @@ def genes(hgnc: list[list[str]], words: set[str]) -> list[Concept]:
         usual = everyday.get(symbol, [])
         symbols += [name for name in usual if is_one_symbol(name)]
         names = [name for name in usual if not is_one_symbol(name)]
+        if holds_a_process(record["Approved name"]):
+            names.append(record["Approved name"])
         if symbols or names:
             found.append(Concept(record["HGNC ID"], symbol, tuple(symbols), tuple(names)))
     return found
+
+
+def holds_a_process(name: str) -> bool:
+    """Unless "programmed cell death 4" is known as a gene's name, it is read as a process."""
+    key = f" {name_key(name)} "
+    return "," not in name and any(word in key for word in PROCESS_WORDS)
 
 
 def aliases(record: dict[str, str]) -> list[str]:

@@ -147,8 +147,10 @@ def _attribute(lead: list[str], cue: str, after: str) -> Reading | None:
     setting = lead + rest.split()
     remarked = _drop(lead, cues.ADVERBS)
     verb = lead[-1] if lead else ""
-    if _is_no_observation(setting) or verb in cues.MEANS or not cues.DENIALS.isdisjoint(lead[-3:]):
+    if _is_no_observation(setting) or not cues.DENIALS.isdisjoint(lead[-3:]):
         return None
+    if verb in cues.MEANS or " ".join(lead[-2:]).endswith(cues.CAUSING):
+        return None  # "by loss of miR-21", "resulting in lowered miR-21"
     direction = cues.DIRECTION_OF[cue]
     if cues.WAS_SEEN.match(rest) or (verb in cues.BE and cue in cues.STATES):
         return direction, _weight(setting)  # the second: "two were upregulated (miR-1, miR-9)"

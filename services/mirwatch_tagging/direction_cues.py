@@ -27,7 +27,9 @@ _DOWN_VERBS = _words("""
     methylated
 """)
 _UP_STATES = _UP_VERBS | _words("higher high highly greater")
-_DOWN_STATES = _DOWN_VERBS | _words("lower low lowly weakly poorly absent undetectable")
+_DOWN_STATES = _DOWN_VERBS | _words(
+    "lower low lowly weakly poorly rarely barely absent undetectable"
+)
 _UP_EVENTS = _words("upregulation overexpression increase increases elevation amplification")
 _DOWN_EVENTS = _words("""
     downregulation underexpression decrease decreases reduction loss silencing deletion
@@ -86,7 +88,7 @@ MANIPULATED = _words("""
     transfection transfected transfecting treatment treated knockdown ectopic ectopically forced
     enforced exogenous lentiviral lentivirus stably stable transient transiently sirna stimulation
     stimulated exposure exposed antisense artificial vector transduced transgenic knockout
-    irradiation mimic mimics restoration restored infected
+    irradiation mimic mimics restoration restored infected crispr cas9 crisprcas9 injection injected
 """)
 # Questions, conditions, and levels after an operation.
 UNSURE = _words("""
@@ -101,13 +103,22 @@ OWN = _AMOUNT | _KIND | DIRECTION_OF.keys() | _words("that those all both each")
 COMPARING = _words("than compared versus vs")
 DENIALS = _words("no not neither nor without")
 MEANS = _words("by via through after upon following")
+CAUSING = (
+    "resulted in",
+    "resulting in",
+    "results in",
+    "led to",
+    "leads to",
+    "leading to",
+    "caused",
+)
 SEEING = _words("""
     observed found detected showed shown revealed identified confirmed validated exhibited exhibit
     exhibits displayed display had have has express expressed show shows report demonstrated
     verified noted
 """)
 # After these, "reduced miR-21" is a noun phrase, not a verb and its object.
-NOT_AGENTS = SEEING | _words("that , and of with between as : in") | {""}
+NOT_AGENTS = SEEING | _words("that , ( and of with between as : in") | {""}
 LINKED = _words("""
     associated correlated correlates correlate association correlation related predicts predicted
     predictor linked marker biomarker had contributes contribute involved display showed
@@ -122,12 +133,14 @@ BETTER = _words("better longer favorable favourable good improved inversely nega
 # Each pattern is matched at the start of what follows a miRNA or its cue.
 _ADVERB = rf"(?: (?:{_any(ADVERBS)}|\w+ly and|\d[\d ]*fold))*"
 _HEAD = rf"(?: {_any(_AMOUNT | _KIND)}(?= ))*+"
-_NO_VERB = rf"(?: (?!(?:{_any(BE)}|which|that|whereas|while|but|and the|by|[@;]) )[^ ]++)"
-_APPOSITION = r"(?: , (?:an?|one|the|which|located|known|two)(?: [^ ,@;]++){1,20} ,| ,)?"
+_NO_VERB = (
+    rf"(?: (?!(?:{_any(BE)}|which|that|whereas|while|but|and the|by|led|leads?|[@;]) )[^ ]++)"
+)
+_APPOSITION = r"(?: , (?:an?|one|the|which|whose|located|known|two)(?: [^ ,@;]++){1,20} ,| ,)?"
 _LINKING = _words("""
     has have had found shown reported observed confirmed identified validated known to as appears
     appeared seems showed exhibited displayed shows expressed at demonstrated verified detected
-    present one of among those proved revealed determined tended
+    present one of among those proved revealed determined tended only
 """).union(BE)
 # Ways in which a sentence keeps the miRNA as its subject.
 _STILL_SUBJECT = "|".join(
@@ -145,7 +158,8 @@ _STILL_SUBJECT = "|".join(
 PREDICATE = re.compile(
     rf"{_HEAD}{_APPOSITION}(?:{_STILL_SUBJECT})(?:{_ADVERB} {_any(_LINKING)}(?= )){{1,7}}"
     rf"{_ADVERB} (?!(?:in|de)creases? (?!in ))(?P<cue>{_any(DIRECTION_OF)})(?= )"
-    r"(?:(?<!ly)|(?= expressed))(?! (?:sensitiv|specific|diagnos|risk|accura|predict|signific))"
+    r"(?:(?<!ly)|(?= expressed))"
+    r"(?! (?:sensitiv|specific|diagnos|risk|accura|predict|signific|(?:expression|levels?) of [^@]))"
 )
 TRAILING = re.compile(
     rf"{_HEAD}{_ADVERB} (?P<cue>{_any(_UP_EVENTS | _DOWN_EVENTS)}(?<!creases)(?= )"
@@ -161,7 +175,7 @@ CAUSED = re.compile(
 IN_CONTROLS = re.compile(rf"(?: expressed)? in(?: the)? {_any(CONTROLS - {'paired', 'matched'})} ")
 _PLACE = rf"(?: in{_NO_VERB}{{1,8}}?)??"
 WAS_SEEN = re.compile(
-    rf"{_HEAD}{_PLACE}(?: (?:{_any(BE)}|has|have)(?= ))*+{_ADVERB} "
+    rf"{_HEAD}(?: and{_NO_VERB}{{1,5}}?)??{_PLACE}(?: (?:{_any(BE)}|has|have)(?= ))*+{_ADVERB} "
     r"(?:observed|found|detected|seen|confirmed|validated|verified|reported|identified|noted"
     r"|occurs|occurred|frequent|common|frequently) "
 )

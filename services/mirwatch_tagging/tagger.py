@@ -23,13 +23,13 @@ from mirwatch.tags import (
     Source,
     Tags,
 )
-from mirwatch_tagging.direction import directions
+from mirwatch_tagging.direction import Report, directions
 from mirwatch_tagging.negation import negated
 from mirwatch_tagging.sentences import Sentences, places
 from mirwatch_tagging.species import of_species
 
 # Raise this with any change to the rules or to the table of concepts: stored papers are retagged.
-VERSION = 4
+VERSION = 5
 
 FLAGGED = (Standing.CONCERN, Standing.RETRACTED)
 REVIEW_TYPES = frozenset({"Review", "Systematic Review", "Scoping Review", "Meta-Analysis"})
@@ -60,6 +60,7 @@ def tag_paper(
     sources = _sources(paper, disease_places, vocabularies.diseases)
     denied = negated(sentences, mirnas, diseases)
     reports = directions(sentences, mirnas, diseases) if sources.keys() - denied else {}
+    reports = _of_members(reports, written, names) | reports if members else reports
 
     def mirna_link(arm: str, origin: Origin) -> MirnaLink:
         levels, where = names.levels(arm), mirna_places.get(arm, 0)
@@ -107,6 +108,18 @@ def _members(written: list[MirnaMention], vocabulary: MirnaVocabulary) -> list[M
         for mention in written
         for member in mention.members
     ]
+
+
+def _of_members(
+    reports: dict[str, Report], written: list[MirnaMention], vocabulary: MirnaVocabulary
+) -> dict[str, Report]:
+    """In a paper on "the miR-200 family", what is said of "miR-200" holds for each member."""
+    return {
+        member: reports[family.name]
+        for family in written
+        if family.name in reports and not vocabulary.is_human(family.name)
+        for member in family.members
+    }
 
 
 def _origins(

@@ -18,6 +18,10 @@ def directions(abstract, title="A study of glioma"):
         ("Loss of miR-21 was frequently detected in glioma.", "DOWN"),
         ("miR-21 overexpression in glioma tissues predicts poor survival.", "UP"),
         ("miR-21, a known oncogene, is overexpressed in glioma.", "UP"),
+        ("One microRNA (miR-21) downregulated in glioma was studied.", "DOWN"),
+        ("A low level of miR-21 and high PTEN were found in glioma.", "DOWN"),
+        ("miR-21 is barely expressed in glioma.", "DOWN"),
+        ("RESULTS: Upregulation of miR-21 was observed in glioma.", "UP"),
         ("miR-21 targets PTEN and is increased in glioma.", "UP"),
         ("miR-21 was higher in normal brain than in glioma.", "DOWN"),
         ("miR-21 levels in normal tissue were higher than in glioma.", "DOWN"),
@@ -45,6 +49,9 @@ def test_a_level_reported_in_disease_is_a_direction(sentence, direction):
         "We asked whether miR-21 is upregulated in glioma.",
         "miR-21 was upregulated by curcumin in glioma cells.",
         "Curcumin increased miR-21 in glioma.",
+        "The nuclease made a deletion, resulting in lowered miR-21 levels in the tumors.",
+        "Overexpression of miR-21 in glioma led to a significant loss of stemness.",
+        "Tumors rich in miR-21 displayed higher expression of PTEN.",
         "miR-21 was increased in glioma cells transfected with the vector.",
         "The miR-21 inhibitor was reduced in glioma.",
         "miR-21 is highly conserved in glioma.",
@@ -59,6 +66,12 @@ def test_experiments_targets_and_doubts_are_no_direction(sentence):
 def test_each_list_in_a_sentence_has_its_own_direction():
     found = directions("In glioma miR-21 and -155 were raised, whereas miR-7 was reduced.")
     assert found == {"miR-21": "UP", "miR-155": "UP", "miR-7": "DOWN"}
+
+
+def test_a_family_that_is_named_as_such_passes_its_direction_to_its_members():
+    finding = "miR-29 is reduced in glioma."
+    assert directions(finding) == {"miR-29": "DOWN"}
+    assert directions(f"We studied the miR-29 family. {finding}")["miR-29b"] == "DOWN"
 
 
 def test_a_paper_with_no_disease_has_no_direction():

@@ -1,8 +1,6 @@
 """Read and check miRBase's own files, in the layout of release 22 or of release 23."""
 
-import gzip
 import re
-import zlib
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
@@ -10,6 +8,7 @@ from mirwatch.errors import BadInputError
 from mirwatch.names.mirna_name import Name, split_name
 from mirwatch.names.mirna_table import build_table, human, read_headers
 from mirwatch.names.mirnas import MirnaVocabulary
+from mirwatch_ingest.files.streams import read_blocks
 
 # Each may also end in .gz. Release 23 has only mature.fa, hairpin.fa and hsa.gff3 of these.
 NEEDED_FILES = ("mature.fa",)
@@ -20,7 +19,6 @@ FEWEST_HUMAN_MATURES = 2000  # release 22 has 2,656
 FEWEST_HUMAN_HAIRPINS = 1500  # of 1,917
 FEWEST_HUMAN_IN_FAMILIES = 500
 
-_GZIP = b"\x1f\x8b"
 _HEADER = re.compile(r"^>(\S+ +MI(?:MAT)?\d+ +\S.*)$", re.MULTILINE)
 _GFF_HAIRPIN = re.compile(r"\tID=(MI\d+);.*\bName=([^;\s]+)")
 _ALIASES = re.compile(r"^(MI(?:MAT)?\d+)\t(\S+)", re.MULTILINE)
@@ -75,13 +73,13 @@ def _find(folder: Path, name: str) -> Path | None:
 def _read(path: Path, opening: str) -> str:
     """The text of a file that has to begin with `opening` and to end in a whole line."""
     try:
-        content = path.read_bytes()
-        content = gzip.decompress(content) if content.startswith(_GZIP) else content
-        text = content.decode("utf-8-sig", "replace").replace("\r\n", "\n").lstrip()
-    except (EOFError, gzip.BadGzipFile, zlib.error) as error:
-        raise BadInputError(f"{path.name} is cut off or damaged: {error}") from error
+        with path.open("rb") as stream:
+            content = b"".join(read_blocks(stream))
+    except BadInputError as error:
+        raise BadInputError(f"{path.name} is cut off or damaged. {error}") from error
     except OSError as error:
         raise BadInputError(f"Cannot read {path}: {error.strerror}") from error
+    text = content.decode("utf-8-sig", "replace").replace("\r\n", "\n").lstrip()
     if text.startswith("<"):
         raise BadInputError(f"{path.name} is a web page, not miRBase's file.")
     if not text.startswith(opening):

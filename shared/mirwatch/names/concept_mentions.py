@@ -14,6 +14,7 @@ _NOT_A_SYMBOL = re.compile(
       | [A-Z][a-z][A-Za-z] # a short word that opens a sentence, or a salt: "LiF"
       | [A-Z]+s            # a plural: "HCCs"
       | [A-Z]Cl\d          # a chloride: "CCl4"
+      | ERA                # folds as "ERα" does
       | .*[\s(/].*         # two things that happen to be neighbours
     """,
     re.VERBOSE | re.DOTALL,
@@ -41,6 +42,8 @@ class ConceptDictionary:
             concept_id, is_symbol = self._meanings[sign]
             end = padded_end - 2
             if is_symbol and not _is_symbol(text, start + 1, end + 1):
+                continue
+            if text.startswith(("β cell", "β-cell"), start + 1):  # folds as "B cell" does
                 continue
             while found and found[-1].start >= start and found[-1].end < end:
                 found.pop()
