@@ -4,11 +4,12 @@ import json
 import socket
 
 import pytest
-from sqlalchemy import delete
+from msgspec.structs import replace
+from sqlalchemy import delete, update
 
 from infra.pubmed_standin import PubMed
-from mirwatch.store import papers, schema
-from mirwatch_modeling import building
+from mirwatch.store import changes, papers, schema
+from mirwatch.store.database import pack
 from mirwatch_tagging.backlog import tag_batch
 from tests.support.library import paper
 from tests.support.servers import PASSWORD, Redis
@@ -83,12 +84,12 @@ def test_each_failed_connection_is_named_without_its_secret(failures, library, p
         assert "MIRWATCH_REDIS_URL" in failures(redis_url=url)["redis"]
 
 
-def test_a_wrong_count_is_found_and_a_rebuild_mends_it(failures, library, monkeypatch):
-    library.add(*PAPERS)
-    apply = building._Sums.apply
-    with monkeypatch.context() as patch:
-        patch.setattr(building._Sums, "apply", lambda *given: given[-1] > 0 and apply(*given))
-        library.add(paper(1, "miR-21 in melanoma"))
+def test_a_wrong_count_is_found_and_a_rebuild_mends_it(failures, library):
+    with library.add(*PAPERS).db.write() as connection:  # behind the change log's back
+        tags_id = changes.current_ids(connection, [1])[1]
+        tags = changes.load_tags(connection, [tags_id])[tags_id]
+        body = pack(replace(tags, diseases=[], terms="other"))
+        connection.execute(update(schema.tags).where(schema.tags.c.id == tags_id).values(body=body))
 
     assert "miscounts its term counts, associations" in failures()["model"]
     assert failures("--rebuild") == {}

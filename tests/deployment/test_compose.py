@@ -152,7 +152,8 @@ def stack(tmp_path):
         assert not containers["web", 0].is_healthy()
 
         processes = {key: running.enter_context(each.start()) for key, each in containers.items()}
-        running.callback(lambda: [each.process.terminate() for each in processes.values()])
+        workers = [each.process for each in processes.values() if not isinstance(each, Server)]
+        running.callback(lambda: [each.kill() for each in workers])  # quicker than one by one
         for key, each in processes.items():
             eventually(lambda k=key, p=each.process: p.poll() or containers[k].is_healthy())
             assert each.process.poll() is None, each.output
