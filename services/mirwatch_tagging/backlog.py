@@ -1,14 +1,12 @@
 """Working through the papers that wait to be tagged."""
 
 import structlog
-from msgspec import Struct
-from sqlalchemy import Connection
 
 from mirwatch import metrics, watchdog
 from mirwatch.runtime import Runtime
-from mirwatch.store import backlog, changes, curated, papers, state, vocab
-from mirwatch.store.database import Database, pack
-from mirwatch_tagging import tagger
+from mirwatch.store import backlog, changes, curated, papers, vocab
+from mirwatch.store.database import pack
+from mirwatch_tagging import editions, tagger
 from mirwatch_tagging.species import check_species
 
 PAPER_SECONDS = 60  # past this the tagger is stuck, and the paper counts as having crashed it
@@ -16,21 +14,13 @@ PAPER_SECONDS = 60  # past this the tagger is stuck, and the paper counts as hav
 log = structlog.get_logger()
 
 
-class Edition(Struct, frozen=True):
-    """All that decides a paper's tags, besides the paper."""
-
-    tagger: int
-    vocabularies: str
-    species: str
-
-
 def tag_batch(runtime: Runtime) -> bool:
     """Tag the next batch, if there is one. Safe to repeat: tags are replaced, never added to."""
     db, species = runtime.db, runtime.settings.species
     check_species(species)
     vocabularies = vocab.current(db)
-    edition = Edition(tagger.VERSION, vocabularies.version, species)
-    if not _adopt(db, edition):
+    edition = editions.Edition(tagger.VERSION, vocabularies.version, species)
+    if not editions.adopt(db, edition):
         return False
     with db.read() as connection:
         waiting = backlog.has_claimable(connection)
@@ -52,32 +42,11 @@ def tag_batch(runtime: Runtime) -> bool:
             failures[pmid] = repr(error)[:300]
 
     with db.write() as connection:
-        if _in_force(connection) != edition:
+        if not editions.confirm(connection, edition):
             return True
         for pmid, failure in failures.items():
             backlog.release(connection, claim, pmid, failure)
         changed = changes.record(connection, bodies, backlog.finish(connection, claim))
     metrics.PAPERS_TAGGED.inc(len(bodies))
     log.info("batch tagged", papers=len(bodies), changed=changed)
-    return True
-
-
-def _in_force(connection: Connection) -> Edition | None:
-    return state.get(connection, "edition", Edition)
-
-
-def _adopt(db: Database, edition: Edition) -> bool:
-    """Put an edition in force, which retags every paper. A tagger that is outdated stands back."""
-    with db.read() as connection:
-        if _in_force(connection) == edition:
-            return True
-    with db.write() as connection:
-        old = _in_force(connection)
-        if old and old.tagger > edition.tagger:
-            log.warning("this tagger is older than the stored tags", version=edition.tagger)
-            return False
-        if old and old != edition:
-            log.info("retagging every paper", tagger=edition.tagger)
-            backlog.add_all(connection)
-        state.put(connection, "edition", edition)
     return True

@@ -100,7 +100,8 @@ class Broker:
         """Call after committing. It returns at once; with the broker away, the work waits."""
         if task not in self._unsent:
             self._unsent.add(task)
-            self._sender.submit(self._send, task)
+            with suppress(RuntimeError):  # the process is ending
+                self._sender.submit(self._send, task)
 
     def _send(self, task: Task) -> None:
         """One waiting message is as good as many, so queues stay short whatever happens."""

@@ -22,7 +22,7 @@ from mirwatch_ingest import intake, tasks
 from mirwatch_ingest.pubmed import following
 from mirwatch_modeling import publishing
 from mirwatch_query import tasks as query_tasks
-from mirwatch_tagging import tagger
+from mirwatch_tagging import editions, tagger
 from mirwatch_tagging.backlog import tag_batch
 from tests.ingest.samples import article, article_set
 from tests.support.library import SIGNED, Library, paper
@@ -245,6 +245,17 @@ def test_queries_and_new_jobs_do_not_wait_for_a_redis_that_is_silent(tmp_path):
             eventually(lambda: said[-1]["event"] == "the broker cannot be reached")
             query_tasks.run_job(Task.QUICK_JOBS, library.runtime)
             assert web.get(job.location).json["state"] == "done"
+
+
+def test_taggers_that_disagree_do_not_retag_each_other_for_ever(library, monkeypatch):
+    library.add(paper(1, "miR-21 in glioma."))
+    with Library(library.runtime.settings.home, species="human") as newer:
+        assert tag_batch(newer.runtime)
+        papers.save(library.db, [paper(2, "miR-9 in glioma.")], Arrival.POLL)
+        assert [tag_batch(each.runtime) for each in (library, newer, newer)] == [False, True, False]
+
+    monkeypatch.setattr(editions, "ABANDONED_SECONDS", 0)
+    assert mirnas(library.add(paper(3, "miR-10b in glioma."))) == ["miR-10b", "miR-21", "miR-9"]
 
 
 def test_a_job_that_may_wait_holds_up_no_quick_one(library):
