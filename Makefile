@@ -31,6 +31,7 @@ format: .venv/dev.stamp ## Reformat the code
 
 accuracy: .venv/dev.stamp ## Measure tagging and ranking against the gold standards in DATA
 	$(BIN)/python -m benchmarks.accuracy "$(DATA)"
+	$(BIN)/python -m benchmarks.ranking "$(DATA)"
 
 bench: .venv/bench.stamp redis ## Time mirwatch beside its baselines, on the abstracts in DATA
 	$(BIN)/python -m benchmarks "$(DATA)" $(ARGS)

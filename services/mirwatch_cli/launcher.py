@@ -34,6 +34,7 @@ PATIENCE_SECONDS = 3
 
 def up(runtime: Runtime, files: Sequence[Path], *, port: int | None, poll: bool) -> None:
     settings = runtime.settings
+    poll = poll and settings.poll
     stop = threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, lambda *_: stop.set())
@@ -43,8 +44,9 @@ def up(runtime: Runtime, files: Sequence[Path], *, port: int | None, poll: bool)
         for leftovers in ("targets", "messages"):
             shutil.rmtree(settings.folder("run", leftovers))
         redis = stack.enter_context(_private_redis(settings))
-        news = _News(runtime, _submit_import(runtime, files), poll and settings.poll)
-        supervisor = stack.enter_context(Supervisor({} if poll else {"MIRWATCH_POLL": "0"}, lock))
+        news = _News(runtime, _submit_import(runtime, files), poll)
+        chosen = {"MIRWATCH_PORT": str(listener.getsockname()[1]), "MIRWATCH_POLL": str(poll)}
+        supervisor = stack.enter_context(Supervisor(chosen, lock))
         if redis:
             supervisor.start("redis", _redis_command(redis))
             _await(redis)
