@@ -1,26 +1,26 @@
 """A command for each query, derived from its definition."""
 
-from collections.abc import Callable
+import sys
+from pathlib import Path
 from typing import Any
 
 import click
 
+from mirwatch.api import formats
 from mirwatch.api.base import Answer, Params
 from mirwatch.api.catalog import Query, name_of
 from mirwatch_cli import output
 
 
 def command_of(query: Query) -> click.Command:
-    def run(format_: str, **values: Any) -> None:
-        given = {name: value for name, value in values.items() if value not in (None, ())}
-        output.show(ask(query.parse(given)), format_, query.params.columns)
+    def run(format_: str | None, path: Path | None, **values: Any) -> None:
+        deliver(query, values, format_, path)
 
     params: list[click.Parameter] = []
     for name, schema in query.schema["properties"].items():
         params += _main(query, name) if name == query.main else [_option(query, name, schema)]
-    command = click.Command(query.name, callback=run, params=params, help=query.summary)
-    decorate: Callable[[click.Command], click.Command] = output.format_option(*output.FORMATS)
-    return decorate(command)
+    params += _output_options(query)
+    return click.Command(query.name, callback=run, params=params, help=query.summary)
 
 
 def _main(query: Query, name: str) -> list[click.Parameter]:
@@ -58,16 +58,57 @@ def _option(query: Query, name: str, schema: dict[str, Any]) -> click.Option:
     return click.Option([flag], type=choices, multiple=name in query.lists, help=meaning)
 
 
+def _output_options(query: Query) -> list[click.Parameter]:
+    kinds = formats.of(query.name)
+    return [
+        click.Option(
+            ["--format", "format_"],
+            type=click.Choice(list(dict.fromkeys([*output.FORMATS, *kinds]))),
+            help="By default, `table`, or what the ending of --output says.",
+        ),
+        click.Option(
+            ["--output", "-o", "path"],
+            type=click.Path(dir_okay=False, writable=True, path_type=Path),
+            help=f"Save every row, unless --limit is given, as: {', '.join(kinds)}.",
+        ),
+    ]
+
+
+def deliver(query: Query, values: dict[str, Any], format_: str | None, path: Path | None) -> None:
+    """Print a query's answer, or save it."""
+    given = {name: value for name, value in values.items() if value not in (None, ())}
+    format_ = format_ or (formats.of_path(query.name, path) if path else "table")
+    if path is None and format_ in output.FORMATS:
+        output.show(ask(query.parse(given)), format_, query.params.columns)
+        return
+    if path is None and format_ == "xlsx" and sys.stdout.isatty():
+        raise click.UsageError("A workbook is not for a terminal: give --output.")
+    content = _content(query.parse({"limit": 0} | given), formats.checked(query.name, format_))
+    if path is None:
+        sys.stdout.buffer.write(content)
+    else:
+        path.write_bytes(content)
+        click.echo(f"Saved {path}.", err=True)
+
+
+def _content(params: Params[Any], format_: str) -> bytes:
+    from mirwatch_cli.target import local, remote
+
+    if client := remote():
+        return client.download(params, format_)
+    from mirwatch_query.exports import export
+
+    answer = ask(params)
+    output.print_notes(answer)
+    return export(local(), name_of(params), answer, format_)
+
+
 def ask(params: Params[Any]) -> Answer[Any]:
     """Ask the server in MIRWATCH_URL or, without one, the data folder."""
     from mirwatch_cli.target import local, remote
 
     if client := remote():
-        if not (params.heavy or params.as_of):
-            return client.ask(params)
-        job = client.request("POST", "jobs", {"query": name_of(params), "params": params})
-        result: Answer[Any] = client.wait(job["id"])
-        return result
+        return client.ask(params)
     from mirwatch_query.answering import answer
 
     if not params.as_of:

@@ -7,6 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import networkx as nx
 import openpyxl
 import pytest
 from click.testing import CliRunner
@@ -46,6 +47,14 @@ def test_the_walk_through_works_with_nothing_running(small, tmp_path):
     assert [row["mirna"] for row in named] == ["miR-21", "miR-155", "miR-122"]
 
 
+def test_the_manuals_exports_work_with_nothing_running(small, tmp_path):
+    follow("exports.md", tmp_path, small.runtime.settings.home)
+
+    assert (tmp_path / "papers.ris").read_text().count("TY  - JOUR") == 5
+    assert openpyxl.load_workbook(tmp_path / "glioma.xlsx")["associations"]["A2"].value == "miR-21"
+    assert set(nx.read_graphml(tmp_path / "glioma.graphml")) == {"Glioma", "miR-21", "miR-155"}
+
+
 def test_the_clients_manual_works(url, worker, tmp_path, monkeypatch):
     monkeypatch.setenv("MIRWATCH_URL", url)
     monkeypatch.chdir(tmp_path)
@@ -74,6 +83,12 @@ def test_a_file_is_reported_on_by_a_remote_server(remote, small):
     assert json.loads(piped.stdout) == small.ask("report", table=TABLE, disease="glioma")
     assert (saved.exit_code, openpyxl.load_workbook("report.xlsx")["miRNAs"].max_row) == (0, 7)
     assert not list(Path().rglob("*.db"))
+
+
+def test_an_export_comes_from_a_remote_server(remote):
+    assert remote("evidence miR-21 --format nbib").stdout.count("PMID- ") == 5
+    assert remote("evidence miR-21 --limit 2 --output papers.tsv").exit_code == 0
+    assert len(Path("papers.tsv").read_text().splitlines()) == 1 + 2
 
 
 @pytest.mark.parametrize(

@@ -7,8 +7,7 @@ import click
 
 from mirwatch.api import catalog
 from mirwatch.errors import BadInputError, MirwatchError
-from mirwatch_cli import saving
-from mirwatch_cli.queries import command_of
+from mirwatch_cli.queries import command_of, deliver
 
 _ENDINGS = {".csv", ".tsv", ".txt", ".tab", ".xlsx", ".xls", ".ods"}
 _HELP = """Set a list of miRNAs, or a table of results, against the literature.
@@ -20,16 +19,15 @@ _query = catalog.find("report")
 
 
 def _run(format_: str | None, path: Path | None, sheet: str | None, **values: Any) -> None:
-    given = {name: value for name, value in values.items() if value not in (None, ())}
-    if not (names := given.get("mirna")):
+    if not (names := values["mirna"]):
         raise click.UsageError("Give miRNA names, or a file.")
     if any(map(_is_file, names)):
         if len(names) > 1:
             raise click.UsageError("Give names or one file, and not both.")
         if path and path.exists() and names[0] != "-" and path.samefile(names[0]):
             raise click.UsageError("--output would overwrite the table.")
-        given |= {"mirna": (), "table": _read(names[0], sheet)}
-    saving.deliver(_query, given, format_, path)
+        values |= {"mirna": (), "table": _read(names[0], sheet)}
+    deliver(_query, values, format_, path)
 
 
 def _run_naming_options(**values: Any) -> None:
@@ -63,9 +61,8 @@ command = click.Command(
     "report",
     callback=_run_naming_options,
     params=[
-        *(each for each in command_of(_query).params if each.name not in {"table", "format_"}),
+        *(each for each in command_of(_query).params if each.name != "table"),
         click.Option(["--sheet"], help="The workbook's sheet, if several hold miRNAs."),
-        *saving.options(_query),
     ],
     help=_HELP,
 )
