@@ -151,7 +151,7 @@ def _sqlite_engine(url: URL) -> Engine:
                 connection.execute("PRAGMA page_size = 16384")  # several papers to a page
                 connection.execute("PRAGMA journal_mode = WAL")
         connection.execute("PRAGMA journal_size_limit = 67108864")
-        connection.execute("PRAGMA secure_delete = FAST")
+        connection.execute("PRAGMA secure_delete = ON")  # a deleted list leaves no trace
 
     return engine
 

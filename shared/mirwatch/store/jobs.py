@@ -144,6 +144,10 @@ def _end(connection: Connection, which: ColumnElement[bool], **values: Any) -> N
     connection.execute(update(jobs).where(which).values(ended_at=time.time(), **values))
 
 
+def erase(connection: Connection, job: Job) -> None:
+    connection.execute(delete(jobs).where(jobs.c.id == job.id))
+
+
 def expire(connection: Connection, ended_before: float) -> None:
     connection.execute(delete(jobs).where(~_open, jobs.c.ended_at < ended_before))
     for queue in connection.scalars(select(jobs.c.queue).distinct()).all():

@@ -8,14 +8,13 @@ from typing import Any
 import msgspec
 from flask import Blueprint, Response, redirect, render_template, request
 from flask.typing import ResponseReturnValue
-from sqlalchemy import delete
 
 from mirwatch.api import catalog
 from mirwatch.api.queries.report import Report
 from mirwatch.errors import BadInputError, NotFoundError, TooLargeError, UnknownNameError
 from mirwatch.list_files import AmbiguousTableError, table_text
+from mirwatch.store import jobs
 from mirwatch.store.jobs import Job
-from mirwatch.store.schema import jobs
 from mirwatch_query import lookup, submitting
 from mirwatch_query.lists.reading import read_list
 from mirwatch_query.lists.showing import VIEWS, shown
@@ -144,4 +143,4 @@ def _find(job_id: str) -> Job:
 
 def _erase(job: Job) -> None:
     with runtime().db.write() as connection:
-        connection.execute(delete(jobs).where(jobs.c.id == job.id))
+        jobs.erase(connection, job)
