@@ -104,13 +104,8 @@ COMPARING = _words("than compared versus vs")
 DENIALS = _words("no not neither nor without")
 MEANS = _words("by via through after upon following")
 CAUSING = (
-    "resulted in",
-    "resulting in",
-    "results in",
-    "led to",
-    "leads to",
-    "leading to",
-    "caused",
+    *("resulted in", "resulting in", "results in"),
+    *("led to", "leads to", "leading to", "caused"),
 )
 SEEING = _words("""
     observed found detected showed shown revealed identified confirmed validated exhibited exhibit
@@ -133,9 +128,7 @@ BETTER = _words("better longer favorable favourable good improved inversely nega
 # Each pattern is matched at the start of what follows a miRNA or its cue.
 _ADVERB = rf"(?: (?:{_any(ADVERBS)}|\w+ly and|\d[\d ]*fold))*"
 _HEAD = rf"(?: {_any(_AMOUNT | _KIND)}(?= ))*+"
-_NO_VERB = (
-    rf"(?: (?!(?:{_any(BE)}|which|that|whereas|while|but|and the|by|led|leads?|[@;]) )[^ ]++)"
-)
+_NO_VERB = rf"(?: (?!(?:{_any(BE)}|which|that|whereas|while|but|and the|by|lea?ds?|[@;]) )[^ ]++)"
 _APPOSITION = r"(?: , (?:an?|one|the|which|whose|located|known|two)(?: [^ ,@;]++){1,20} ,| ,)?"
 _LINKING = _words("""
     has have had found shown reported observed confirmed identified validated known to as appears
@@ -158,8 +151,8 @@ _STILL_SUBJECT = "|".join(
 PREDICATE = re.compile(
     rf"{_HEAD}{_APPOSITION}(?:{_STILL_SUBJECT})(?:{_ADVERB} {_any(_LINKING)}(?= )){{1,7}}"
     rf"{_ADVERB} (?!(?:in|de)creases? (?!in ))(?P<cue>{_any(DIRECTION_OF)})(?= )"
-    r"(?:(?<!ly)|(?= expressed))"
-    r"(?! (?:sensitiv|specific|diagnos|risk|accura|predict|signific|(?:expression|levels?) of [^@]))"
+    r"(?:(?<!ly)|(?= expressed))(?! (?:sensitiv|specific|diagnos|risk|accura|predict|signific))"
+    r"(?! (?:expression|levels?) of [^@])"
 )
 TRAILING = re.compile(
     rf"{_HEAD}{_ADVERB} (?P<cue>{_any(_UP_EVENTS | _DOWN_EVENTS)}(?<!creases)(?= )"

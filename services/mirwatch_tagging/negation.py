@@ -78,7 +78,10 @@ def negated(sentences: Sentences, mirnas: BySentence, diseases: BySentence) -> s
         if objects is not None and not _CLINICAL.search(sentences.text, *clause):
             denials.add(clause)
             denied.update(mention.id for mention in objects + named)
-    return denied and denied - _affirmed(sentences, mirnas, diseases, denials)
+    affirmed = _affirmed(sentences, mirnas, diseases, denials)
+    while denied and (name := next(affirmed, None)):
+        denied.discard(name)
+    return denied
 
 
 def _doubtful_clauses(sentences: Sentences, indexes: set[int]) -> Iterator[tuple[int, Span]]:
@@ -137,17 +140,16 @@ def _objects(
 
 def _affirmed(
     sentences: Sentences, mirnas: BySentence, diseases: BySentence, denials: set[Span]
-) -> set[str]:
+) -> Iterator[str]:
     """The ids about which some other clause reports a finding."""
-    affirmed: set[str] = set()
+    first = min(denials)
     for index, clause, words in _findings(sentences, denials):
         named, ill = _within(clause, mirnas, index), _within(clause, diseases, index)
-        affirmed.update(mention.id for mention in named + ill)
-        if not named and clause > min(denials) and _VARIANT.search(words):
-            affirmed.update(places(mirnas))  # "but the G allele raised the risk in smokers"
+        yield from (mention.id for mention in named + ill)
+        if not named and clause > first and _VARIANT.search(words):
+            yield from places(mirnas)  # "but the G allele raised the risk in smokers"
         if named and not ill and _PATIENTS.search(words):
-            affirmed.update(places(diseases))  # "miR-21 was higher in the patients"
-    return affirmed
+            yield from places(diseases)  # "miR-21 was higher in the patients"
 
 
 def _findings(sentences: Sentences, denials: set[Span]) -> Iterator[tuple[int, Span, str]]:

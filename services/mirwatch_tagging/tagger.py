@@ -1,6 +1,6 @@
 """From a paper to its tags."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from operator import attrgetter
 from types import MappingProxyType
 
@@ -33,6 +33,7 @@ VERSION = 5
 
 FLAGGED = (Standing.CONCERN, Standing.RETRACTED)
 REVIEW_TYPES = frozenset({"Review", "Systematic Review", "Scoping Review", "Meta-Analysis"})
+_STRIDE = 64  # papers that go through one step before any goes through the next
 _MAJOR_TOPIC = Source.MESH | Source.MAJOR
 _CLUSTER_GAP = 3  # characters between the two ends of a cluster's name, as in "17 ~ 92"
 
@@ -44,16 +45,45 @@ def tag_paper(
     curated: Mapping[str, Origin] = MappingProxyType({}),
 ) -> Tags:
     """Tag a paper. `curated` gives the miRNAs that curators link to it, each with its origins."""
-    text, names = paper.text, vocabularies.mirnas
-    sentences = Sentences.of(text)
-    written = of_species(find_mirnas(text, names), paper, names, species)
+    return next(tag_papers([paper], vocabularies, species, {paper.pmid: curated}))
+
+
+def tag_papers(
+    papers: Sequence[Paper],
+    vocabularies: Vocabularies,
+    species: str = "mammals",
+    curated: Mapping[int, Mapping[str, Origin]] = MappingProxyType({}),
+) -> Iterator[Tags]:
+    """Each paper's tags, with `curated` by PMID.
+
+    This is faster than one by one, as each step's tables stay in the processor's caches.
+    """
+    names = vocabularies.mirnas
+    diseases = disease_dictionary(vocabularies.diseases)
+    concepts = concept_dictionary(ConceptVocabulary.bundled())
+    for first in range(0, len(papers), _STRIDE):
+        some = papers[first : first + _STRIDE]
+        texts = [paper.text for paper in some]
+        found = [find_mirnas(text, names) for text in texts]
+        written = [of_species(*each, names, species) for each in zip(found, some, strict=True)]
+        looked_up = [look_up(text, diseases, concepts) for text in texts]
+        sentences = [Sentences.of(text) for text in texts]
+        for each in zip(some, sentences, written, looked_up, strict=True):
+            yield _tags(*each, vocabularies, curated.get(each[0].pmid, {}))
+
+
+def _tags(
+    paper: Paper,
+    sentences: Sentences,
+    written: list[MirnaMention],
+    looked_up: list[list[Mention]],
+    vocabularies: Vocabularies,
+    curated: Mapping[str, Origin],
+) -> Tags:
+    names = vocabularies.mirnas
     named, members = _named(written, names), _members(written, names)
     mirnas = sentences.sort(sorted(named + members, key=attrgetter("start")) if members else named)
-    disease_mentions, concept_mentions = look_up(
-        text,
-        disease_dictionary(vocabularies.diseases),
-        concept_dictionary(ConceptVocabulary.bundled()),
-    )
+    disease_mentions, concept_mentions = looked_up
     diseases, concepts = sentences.sort(disease_mentions), sentences.sort(concept_mentions)
 
     disease_places, mirna_places = places(diseases), places(mirnas)
@@ -76,7 +106,7 @@ def tag_paper(
         standing=paper.standing,
         indexed=bool(paper.headings),
         review=not REVIEW_TYPES.isdisjoint(paper.publication_types),
-        text=text,
+        text=sentences.text,
         sentences=sentences.starts,
         mirna_mentions=named,
         disease_mentions=disease_mentions,

@@ -4,8 +4,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mirwatch.names.concepts import ConceptVocabulary
-from mirwatch.records import Heading, Standing
+from mirwatch.names.vocabularies import Vocabularies
+from mirwatch.records import Heading, Paper, Standing
 from mirwatch.tags import LAST_PLACE, Origin, Source, Tags
+from mirwatch_tagging.tagger import tag_paper, tag_papers
 from tests.tagging.tagged import tagged
 
 GLIOMA, ASTHMA, MELANOMA = "D005910", "D001249", "D008545"
@@ -101,3 +103,13 @@ def test_any_text_gives_tags_that_agree_with_it_and_can_be_stored(pieces, space)
     assert tags.terms.split().count(".") == len(tags.sentences) - 1
     assert len(origins(tags)) == len(tags.mirnas)
     assert msgspec.msgpack.decode(msgspec.msgpack.encode(tags), type=Tags) == tags
+
+
+def test_papers_tagged_together_get_the_tags_that_each_gets_alone():
+    papers = [Paper(pmid=n, title=f"miR-{n} is raised in glioma.") for n in range(1, 151)]
+    curated = {100: {"miR-7": Origin.MIRBASE}}
+    together = tag_papers(papers, Vocabularies.bundled(), "mammals", curated)
+    assert list(together) == [
+        tag_paper(paper, Vocabularies.bundled(), "mammals", curated.get(paper.pmid, {}))
+        for paper in papers
+    ]

@@ -1,5 +1,6 @@
 """Look for the names of several dictionaries in one pass, which costs little more than for one."""
 
+from collections.abc import Hashable
 from functools import lru_cache
 from typing import Protocol
 
@@ -11,7 +12,7 @@ from mirwatch.tags import Mention
 Hit = tuple[int, int, int]  # the index of a sign, its start and its end
 
 
-class Dictionary(Protocol):
+class Dictionary(Hashable, Protocol):
     signs: list[str]  # stretches of folded text that show where a name may be
 
     def read(self, text: str, folded: str, hits: list[Hit]) -> list[Mention]:

@@ -49,7 +49,7 @@ class DiseaseDictionary:
         usual = vocabulary.lexicon.abbreviations
         shorts = [(f" {fold(short)}{end}", short) for short in usual for end in (" ", "s ")]
         self._shorts = [short for _, short in shorts]
-        self.signs = [*(sign for sign, _ in shorts), *BRITISH, *sorted(set(self._trie.endings()))]
+        self.signs = [*(sign for sign, _ in shorts), *BRITISH, *self._trie.endings()]
 
     def read(self, text: str, folded: str, hits: list[Hit]) -> list[Mention]:
         ends, usual = self._leads(folded, hits)

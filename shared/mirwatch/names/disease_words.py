@@ -39,7 +39,7 @@ HISTOLOGIES = """
 """
 APOSTROPHES = "'’‘`´′\ufffd"
 # A word that `spelling` shortens holds one of these, unless it is as plain as "our" or "source".
-BRITISH = ("ae", "oe", "fourth", *(f"{letter}our" for letter in "bdilmntv"))
+BRITISH = ("ae", "oe", "fourth", *(f"{letter}our" for letter in "abcdegijklmnopqrtuvwxz"))
 FILLERS = frozenset({"", "the", "s"})  # what text may hold between the words of a key
 
 SITE_WORDS = frozenset(group.split()[0] for group in SITES.split(";"))

@@ -10,6 +10,7 @@ from mirwatch.errors import UnknownNameError
 from mirwatch.names import disease_table as table
 from mirwatch.names import disease_words as words
 from mirwatch.names.disease_lexicon import Lexicon
+from mirwatch.names.memo import Memo
 from mirwatch.records import Heading
 
 LONGEST_NAME = 300  # characters
@@ -28,6 +29,8 @@ class DiseaseVocabulary:
         excluded = table.additions("exclude")
         self.names = {id_: row.name for id_, row in self.descriptors.items() if id_ not in excluded}
         self.lexicon = Lexicon(self.descriptors, self.names)
+        self._above = Memo[str, frozenset[str]](lambda mesh_id: _reach(mesh_id, self.parents))
+        self._below = Memo[str, frozenset[str]](lambda mesh_id: _reach(mesh_id, self.children))
         self._heading_named = lru_cache(maxsize=1 << 15)(self._find_heading)
 
     @staticmethod
@@ -61,11 +64,11 @@ class DiseaseVocabulary:
 
     def ancestors(self, mesh_id: str) -> frozenset[str]:
         """The disease itself and all that it is a kind of."""
-        return _reach(mesh_id, self.parents)
+        return self._above[mesh_id]
 
     def descendants(self, mesh_id: str) -> frozenset[str]:
         """The disease itself and all its kinds."""
-        return _reach(mesh_id, self.children)
+        return self._below[mesh_id]
 
     def find(self, text: str) -> str | None:
         """The disease that the whole text names, by id, name or usual abbreviation."""

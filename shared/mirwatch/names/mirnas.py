@@ -3,7 +3,7 @@
 import gzip
 import hashlib
 from collections import defaultdict
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from importlib.resources import files
 from typing import Self
 
@@ -33,6 +33,7 @@ class MirnaVocabulary:
         self._names = frozenset(table.names)
         self._arms = frozenset(table.arms)
         self.levels = Memo(self._levels).__getitem__
+        self.resolve = lru_cache(maxsize=4096)(self._resolve)
 
     @classmethod
     @cache
@@ -55,7 +56,7 @@ class MirnaVocabulary:
         content = msgspec.json.encode([self.table, CLUSTERS, FAMILIES])
         return hashlib.sha256(content).hexdigest()[:12]
 
-    def resolve(self, text: str) -> Resolution:
+    def _resolve(self, text: str) -> Resolution:
         """What a name, an old name, a gene symbol or an accession stands for, and why."""
         return resolve(text, self)
 
