@@ -114,11 +114,17 @@ def _named(context: Context, text: str) -> Part | None:
         return Part(concepts.kind(text), concepts.label(text), (text,))
     diseases = context.vocabularies.diseases
     mesh_id = diseases.find(text)
-    if mesh_id is None or mesh_id not in context.model.corpus.diseases.mesh_id.names.codes:
+    if mesh_id is None or not _has_papers(context, mesh_id):
         concepts = ConceptVocabulary.bundled()
         if concept_id := concepts.find(text):
             return _concept(concepts, concept_id)
     return None if mesh_id is None else Part("disease", diseases.names[mesh_id], (mesh_id,))
+
+
+def _has_papers(context: Context, mesh_id: str) -> bool:
+    """A watch's text may be read before there is a model."""
+    model = context.served
+    return model is not None and mesh_id in model.corpus.diseases.mesh_id.names.codes
 
 
 def _concept(concepts: ConceptVocabulary, concept_id: str) -> Part:

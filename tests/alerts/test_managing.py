@@ -68,6 +68,15 @@ def test_a_watch_that_cannot_work_is_refused_with_the_cause(watcher, fields, cau
     assert watcher.watches() == []
 
 
+def test_a_watch_can_be_made_before_there_is_a_model(library):
+    watcher = Watcher(library)
+    watch = watcher.start(mirna=["miR-21"], text="gliomas")
+    assert (library.model, watcher.preview_watch(text="gliomas")["rows"]) == (None, [])
+
+    watcher.poll(new := study("miR-21", "glioblastoma"), study("miR-21", "asthma"))
+    assert watcher.pmids(watch, "paper") == [new.pmid]
+
+
 @pytest.mark.parametrize("database_kind", ["sqlite", "postgresql"])
 def test_the_client_edits_pages_through_and_deletes_a_watch(watcher, url):
     with Client(url, TOKEN) as client:
