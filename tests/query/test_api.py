@@ -138,6 +138,12 @@ def test_host_and_origin_are_checked(web, headers, status):
     assert upload(web, NBIB, SIGNED | headers).status_code == status
 
 
+def test_the_host_of_the_public_address_needs_no_listing(tmp_path):
+    with Library(tmp_path, public_url="https://Papers.example:8443/") as library:
+        web, hosts = library.web(), ("papers.example:8443", "other.example")
+        assert [web.get("/healthz", headers={"Host": x}).status_code for x in hosts] == [200, 403]
+
+
 def test_an_upload_is_imported_and_a_bad_one_fails_with_its_cause(web, library):
     good, bad = (upload(web, content).headers["Location"] for content in (NBIB, b"<html>Oops"))
 

@@ -27,7 +27,8 @@ OPEN = frozenset({"health.alive", "health.ready", "sign_in", "static", "feeds.fe
 
 def guard(app: Flask, settings: Settings) -> None:
     app.secret_key = settings.access_token()
-    allowed = frozenset({"localhost", *map(str.lower, settings.allowed_hosts)})
+    public = urlsplit(settings.public_url).hostname or "localhost"
+    allowed = frozenset({"localhost", public, *map(str.lower, settings.allowed_hosts)})
 
     @app.before_request
     def admit() -> None:
