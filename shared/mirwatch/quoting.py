@@ -3,16 +3,18 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache, reduce
+from operator import or_
 
 from mirwatch.api.queries.evidence import Highlight
 from mirwatch.names.concept_mentions import find_concepts
 from mirwatch.names.concepts import ConceptVocabulary
-from mirwatch.tags import Mention, MirnaLink, Tags, place
+from mirwatch.tags import SENTENCE_BREAK, Mention, MirnaLink, Tags, place
 from mirwatch.text import terms
 from mirwatch.word_forms import heads, spellings
 
 _WORD = re.compile(r"\w+(?:[-‐‑‒–−]\w+)*")
+_terms_of = lru_cache(1 << 14)(terms)  # of single words, which come again and again
 
 
 @dataclass(frozen=True)
@@ -29,10 +31,10 @@ class Focus:
         spelled = (each for phrase in self.phrases for each in spellings(phrase).items())
         return {spelling: word for word, some in spelled for spelling in sorted(some)}
 
-    def words_in(self, text: str) -> set[str]:
-        """The words of the phrases that the text holds, in any spelling."""
-        found = (head for term in terms(text) for head in heads(term))
-        return {self._words[head] for head in found if head in self._words}
+    def words_in(self, held: Sequence[str]) -> set[str]:
+        """The words of the phrases that these terms hold, in any spelling."""
+        found = {*held, *(head for term in held if "-" in term for head in heads(term))}
+        return {self._words[each] for each in self._words.keys() & found}
 
 
 def quote(tags: Tags, links: Sequence[MirnaLink], focus: Focus) -> tuple[str, list[Highlight]]:
@@ -46,19 +48,18 @@ def best_sentence(tags: Tags, links: Sequence[MirnaLink], focus: Focus) -> int:
     diseases = [each for each in tags.diseases if each.mesh_id in focus.mesh_ids]
     named = [each.places for each in tags.concepts if each.id in focus.concept_ids]
     named += [each.places for each in tags.mirnas if each.mirna in focus.other_mirnas]
+    held = tags.terms.split(SENTENCE_BREAK) if focus.phrases else ()
+    naming, every = reduce(or_, (link.places for link in links), 0), range(len(tags.sentences))
 
-    def merit(index: int) -> tuple[bool, int, bool, bool]:
-        words = (
-            focus.words_in(tags.text[slice(*tags.sentence_span(index))]) if focus.phrases else ()
-        )
+    def merit(index: int) -> tuple[int, bool, bool]:
+        words = focus.words_in(held[index].split()) if held else ()
         return (
-            any(link.places & place(index) for link in links),
             len(words) + sum(bool(places & place(index)) for places in named),
             index in directed,
             any(each.places & place(index) for each in diseases),
         )
 
-    return max(range(len(tags.sentences)), key=merit)
+    return max([index for index in every if naming & place(index)] or every, key=merit)
 
 
 def highlights(
@@ -87,7 +88,7 @@ def _term_spans(text: str, focus: Focus) -> Iterator[tuple[int, int]]:
     for concept_id in focus.concept_ids:
         yield from ((each.start, each.end) for each in find_concepts(text, _alone(concept_id)))
     if focus.phrases:
-        yield from (match.span() for match in _WORD.finditer(text) if focus.words_in(match[0]))
+        yield from (x.span() for x in _WORD.finditer(text) if focus.words_in(_terms_of(x[0])))
 
 
 @cache
