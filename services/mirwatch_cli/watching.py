@@ -14,17 +14,20 @@ TEST_SECONDS = 45
 
 
 class Local(WatchMethods):
-    """Asks the web application within this process, so nothing needs to be running."""
+    """Asks the routes of watches within this process, so nothing needs to be running."""
 
     def __init__(self) -> None:
-        from mirwatch_query.web.app import create_app
+        from mirwatch_query.web.app import bare_app
+        from mirwatch_query.web.routes.watches import blueprint
 
         self.runtime = local("cli")
         if self.runtime.archive.current() is None:
             from mirwatch_cli.catching_up import catch_up
 
             catch_up(self.runtime)  # names are looked up in a model, even if it is empty
-        self._web = create_app(self.runtime).test_client()
+        app = bare_app(self.runtime)
+        app.register_blueprint(blueprint)
+        self._web = app.test_client()
 
     def request(self, method: str, path: str, body: object = None) -> Any:
         settings = self.runtime.settings

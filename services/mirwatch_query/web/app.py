@@ -21,13 +21,7 @@ log = structlog.get_logger()
 
 
 def create_app(runtime: Runtime) -> Flask:
-    app = Flask(__name__)
-    app.config.update(MAX_CONTENT_LENGTH=MAX_BODY_BYTES, MAX_FORM_MEMORY_SIZE=MAX_BODY_BYTES)
-    app.extensions["mirwatch"] = runtime
-    app.before_request(_start_clock)
-    app.after_request(_stop_clock)
-    access.guard(app, runtime.settings)
-    app.register_error_handler(Exception, _explain)
+    app = bare_app(runtime)
     templating.equip(app.jinja_env, demo=runtime.settings.demo)
     app.add_template_global(views.here)
     app.register_blueprint(openapi.blueprint)
@@ -35,6 +29,24 @@ def create_app(runtime: Runtime) -> Flask:
         for module in pkgutil.iter_modules(package.__path__, f"{package.__name__}."):
             app.register_blueprint(import_module(module.name).blueprint)
     return app
+
+
+def bare_app(runtime: Runtime) -> Flask:
+    """The guard and the errors, for whichever routes of the API are then added."""
+    app = Flask(__name__)
+    app.config.update(MAX_CONTENT_LENGTH=MAX_BODY_BYTES, MAX_FORM_MEMORY_SIZE=MAX_BODY_BYTES)
+    app.extensions["mirwatch"] = runtime
+    app.before_request(_start_clock)
+    app.after_request(_stop_clock)
+    access.guard(app, runtime.settings)
+    app.register_error_handler(Exception, _explain)
+    return app
+
+
+def warm_pages(app: Flask) -> None:
+    for name in app.jinja_env.list_templates():
+        app.jinja_env.get_template(name)
+    openapi.describe(app)
 
 
 def _start_clock() -> None:
