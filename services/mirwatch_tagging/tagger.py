@@ -1,13 +1,14 @@
 """From a paper to its tags."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from operator import attrgetter
 from types import MappingProxyType
 
-from mirwatch.names.concept_mentions import concept_dictionary
+from mirwatch.names.concept_mentions import ConceptDictionary
 from mirwatch.names.concepts import ConceptVocabulary
-from mirwatch.names.dictionaries import look_up
-from mirwatch.names.disease_mentions import disease_dictionary
+from mirwatch.names.dictionaries import Finder
+from mirwatch.names.disease_mentions import DiseaseDictionary
 from mirwatch.names.diseases import DiseaseVocabulary
 from mirwatch.names.mirna_mentions import MirnaMention, find_mirnas
 from mirwatch.names.mirnas import MirnaVocabulary
@@ -58,18 +59,21 @@ def tag_papers(
 
     This is faster than one by one, as each step's tables stay in the processor's caches.
     """
-    names = vocabularies.mirnas
-    diseases = disease_dictionary(vocabularies.diseases)
-    concepts = concept_dictionary(ConceptVocabulary.bundled())
+    names, finder = vocabularies.mirnas, _finder(vocabularies.diseases)
     for first in range(0, len(papers), _STRIDE):
         some = papers[first : first + _STRIDE]
         texts = [paper.text for paper in some]
         found = [find_mirnas(text, names) for text in texts]
         written = [of_species(*each, names, species) for each in zip(found, some, strict=True)]
-        looked_up = [look_up(text, diseases, concepts) for text in texts]
+        looked_up = [finder.find(text) for text in texts]
         sentences = [Sentences.of(text) for text in texts]
         for each in zip(some, sentences, written, looked_up, strict=True):
             yield _tags(*each, vocabularies, curated.get(each[0].pmid, {}))
+
+
+@lru_cache(maxsize=2)
+def _finder(diseases: DiseaseVocabulary) -> Finder:
+    return Finder(DiseaseDictionary(diseases), ConceptDictionary(ConceptVocabulary.bundled()))
 
 
 def _tags(

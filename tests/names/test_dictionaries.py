@@ -1,10 +1,10 @@
 import pytest
 
 from mirwatch.names import memo
-from mirwatch.names.concept_mentions import concept_dictionary, find_concepts
+from mirwatch.names.concept_mentions import ConceptDictionary, find_concepts
 from mirwatch.names.concepts import ConceptVocabulary
-from mirwatch.names.dictionaries import look_up
-from mirwatch.names.disease_mentions import disease_dictionary, find_diseases
+from mirwatch.names.dictionaries import Finder
+from mirwatch.names.disease_mentions import DiseaseDictionary, find_diseases
 from mirwatch.names.disease_table import split
 from mirwatch.names.diseases import DiseaseVocabulary
 from mirwatch.names.folding import fold
@@ -14,19 +14,20 @@ DISEASES, CONCEPTS = DiseaseVocabulary.bundled(), ConceptVocabulary.bundled()
 
 def test_one_pass_finds_what_each_dictionary_finds_alone():
     text = "PTEN loss drives fibrosis, apoptosis and NSCLC tumours"
-    both = look_up(text, disease_dictionary(DISEASES), concept_dictionary(CONCEPTS))
+    both = Finder(DiseaseDictionary(DISEASES), ConceptDictionary(CONCEPTS)).find(text)
     assert both == [find_diseases(text, DISEASES), find_concepts(text, CONCEPTS)]
     assert [len(found) for found in both] == [3, 3]
 
 
 def test_the_signs_lead_to_every_name_that_a_walk_from_each_word_finds():
-    dictionary = disease_dictionary(DISEASES)
+    dictionary = DiseaseDictionary(DISEASES)
+    an_ending = len(dictionary.signs()) - 1
     terms = [term for row in DISEASES.descriptors.values() for term in split(row.terms)]
     for term in terms:
         text = f" {term} "
         folded = fold(text)
         ends = [at for at, sign in enumerate(folded) if at and sign == " "]
-        everywhere = [(len(dictionary.signs) - 1, 0, end + 1) for end in ends]
+        everywhere = [(an_ending, 0, end + 1) for end in ends]
         expected = {mention.id for mention in dictionary.read(text, folded, everywhere)}
         assert expected <= {mention.id for mention in find_diseases(term, DISEASES)}, term
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from mirwatch.names.concepts import ConceptVocabulary, name_key
-from mirwatch.names.dictionaries import Hit, look_up
+from mirwatch.names.dictionaries import Finder, Hit
 from mirwatch.tags import Mention
 
 _BEFORE_NUMBER = re.compile(r"(?<=[A-Za-z]{2})(?=\d+[A-Za-z]?$)")
@@ -25,7 +25,12 @@ _NOT_THE_GENE = re.compile(r"\)? cells?\b(?![ -](?:cycle|surface))|\(?\+|-(?:AS|
 
 def find_concepts(text: str, vocabulary: ConceptVocabulary) -> list[Mention]:
     """The leftmost, longest names of concepts, in order."""
-    return look_up(text, concept_dictionary(vocabulary))[0]
+    return _finder(vocabulary).find(text)[0]
+
+
+@cache
+def _finder(vocabulary: ConceptVocabulary) -> Finder:
+    return Finder(ConceptDictionary(vocabulary))
 
 
 class ConceptDictionary:
@@ -33,8 +38,10 @@ class ConceptDictionary:
 
     def __init__(self, vocabulary: ConceptVocabulary) -> None:
         meanings = dict(_meanings(vocabulary))
-        self.signs = [f" {key} " for key in meanings]
-        self._meanings = list(meanings.values())
+        self._keys, self._meanings = list(meanings), list(meanings.values())
+
+    def signs(self) -> Iterator[str]:
+        return (f" {key} " for key in self._keys)
 
     def read(self, text: str, folded: str, hits: list[Hit]) -> list[Mention]:
         found: list[Mention] = []
@@ -50,9 +57,6 @@ class ConceptDictionary:
             if not found or found[-1].end <= start:
                 found.append(Mention(start, end, concept_id))
         return found
-
-
-concept_dictionary = cache(ConceptDictionary)
 
 
 def _is_symbol(text: str, start: int, end: int) -> bool:

@@ -1,7 +1,6 @@
 """Look for the names of several dictionaries in one pass, which costs little more than for one."""
 
-from collections.abc import Hashable
-from functools import lru_cache
+from collections.abc import Iterable
 from typing import Protocol
 
 from ahocorasick_rs import BytesAhoCorasick
@@ -12,8 +11,9 @@ from mirwatch.tags import Mention
 Hit = tuple[int, int, int]  # the index of a sign, its start and its end
 
 
-class Dictionary(Hashable, Protocol):
-    signs: list[str]  # stretches of folded text that show where a name may be
+class Dictionary(Protocol):
+    def signs(self) -> Iterable[str]:
+        """The stretches of folded text that show where a name may be."""
 
     def read(self, text: str, folded: str, hits: list[Hit]) -> list[Mention]:
         """The mentions at the hits, which come by end, and for one end the longest first.
@@ -23,28 +23,25 @@ class Dictionary(Hashable, Protocol):
         """
 
 
-def look_up(text: str, *dictionaries: Dictionary) -> list[list[Mention]]:
-    """What each dictionary finds in the text."""
-    automaton, ranges = _automaton(dictionaries)
-    text = f" {text} "
-    folded = fold(text)
-    hits = automaton.find_matches_as_indexes(folded.encode(), overlapping=True)
-    found = []
-    for dictionary, (first, last) in zip(dictionaries, ranges, strict=True):
-        own = [(sign - first, start, end) for sign, start, end in hits if first <= sign < last]
-        found.append(dictionary.read(text, folded, own))
-    return found
+class Finder:
+    """One automaton for the signs of all its dictionaries."""
 
+    def __init__(self, *dictionaries: Dictionary) -> None:
+        signs: list[str] = []
+        self._shares = []
+        for dictionary in dictionaries:
+            first = len(signs)
+            signs += dictionary.signs()
+            self._shares.append((dictionary, first, len(signs)))
+        self._automaton = BytesAhoCorasick(map(str.encode, signs))
 
-@lru_cache(maxsize=4)
-def _automaton(
-    dictionaries: tuple[Dictionary, ...],
-) -> tuple[BytesAhoCorasick, list[tuple[int, int]]]:
-    """One automaton for all signs, and the indexes that are each dictionary's."""
-    signs: list[str] = []
-    ranges = []
-    for dictionary in dictionaries:
-        first = len(signs)
-        signs += dictionary.signs
-        ranges.append((first, len(signs)))
-    return BytesAhoCorasick(map(str.encode, signs)), ranges
+    def find(self, text: str) -> list[list[Mention]]:
+        """What each dictionary finds in the text."""
+        text = f" {text} "
+        folded = fold(text)
+        hits = self._automaton.find_matches_as_indexes(folded.encode(), overlapping=True)
+        found = []
+        for dictionary, first, last in self._shares:
+            own = [(sign - first, start, end) for sign, start, end in hits if first <= sign < last]
+            found.append(dictionary.read(text, folded, own))
+        return found

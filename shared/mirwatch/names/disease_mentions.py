@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from itertools import islice
 
 from mirwatch.names import disease_abbreviations as abbreviations
-from mirwatch.names.dictionaries import Hit, look_up
+from mirwatch.names.dictionaries import Finder, Hit
 from mirwatch.names.disease_trie import Ids, Node, Trie
 from mirwatch.names.disease_words import APOSTROPHES, BRITISH, FILLERS, standard
 from mirwatch.names.diseases import DiseaseVocabulary
@@ -37,7 +37,12 @@ def find_diseases(text: str, vocabulary: DiseaseVocabulary) -> list[Mention]:
     The second happens where MeSH needs two headings for one name: "gastric adenocarcinoma" is
     both Stomach Neoplasms and Adenocarcinoma.
     """
-    return look_up(text, disease_dictionary(vocabulary))[0]
+    return _finder(vocabulary).find(text)[0]
+
+
+@lru_cache(maxsize=2)
+def _finder(vocabulary: DiseaseVocabulary) -> Finder:
+    return Finder(DiseaseDictionary(vocabulary))
 
 
 class DiseaseDictionary:
@@ -47,9 +52,10 @@ class DiseaseDictionary:
         self._vocabulary = vocabulary
         self._trie = Trie(vocabulary)
         usual = vocabulary.lexicon.abbreviations
-        shorts = [(f" {fold(short)}{end}", short) for short in usual for end in (" ", "s ")]
-        self._shorts = [short for _, short in shorts]
-        self.signs = [*(sign for sign, _ in shorts), *BRITISH, *self._trie.endings()]
+        self._shorts = [(short, f" {fold(short)}{end} ") for short in usual for end in ("", "s")]
+
+    def signs(self) -> list[str]:
+        return [*(sign for _, sign in self._shorts), *BRITISH, *self._trie.endings()]
 
     def read(self, text: str, folded: str, hits: list[Hit]) -> list[Mention]:
         ends, usual = self._leads(folded, hits)
@@ -68,15 +74,12 @@ class DiseaseDictionary:
         first_ending = first_british + len(BRITISH)
         for sign, _, end in hits:
             if sign < first_british:
-                usual.add(self._shorts[sign])
+                usual.add(self._shorts[sign][0])
                 continue
             ends.add(end := folded.find(" ", end - 1))
             if sign < first_ending and (following := _NEXT_WORD.match(folded, end)):
                 ends.add(following.end())
         return ends, usual
-
-
-disease_dictionary = lru_cache(maxsize=2)(DiseaseDictionary)
 
 
 class _Reading:
