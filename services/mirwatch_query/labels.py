@@ -99,7 +99,7 @@ def _words(context: Context, subject: Subject) -> Iterator[TermRow]:
 def _suggested(context: Context, subject: Subject) -> Iterator[str]:
     """The words that stand out in the documents of the miRNAs that the subject is mostly about."""
     model = context.model
-    shared = subject.per_mirna()[model.corpus.mirnas.mirna.names.encode(model.lsi.mirnas.all)]
+    shared = subject.per_mirna()[subjects.indexed_codes(model)]
     codes, scores = words.standing_out(model, (shared / subjects.indexed_papers(model)) ** 2)
     best = (model.lsi.terms[code] for code in codes[best_first(scores, 5 * WORDS_TRIED)].tolist())
     return words.once(word for word in best if _is_plain(context, word))

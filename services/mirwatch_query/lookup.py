@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Self
 
 from mirwatch.api.base import StrengthName
 from mirwatch.errors import BadInputError, UnknownNameError
 from mirwatch.names.disease_panels import NCI20
+from mirwatch.names.diseases import DiseaseVocabulary
 from mirwatch.names.mirnas import MirnaVocabulary
 from mirwatch.snapshot.columns import Coded
 from mirwatch.snapshot.corpus import LinkFilter, Strength
@@ -100,6 +102,12 @@ class Disease:
     name: str
     roots: tuple[str, ...]  # it includes these descriptors and their descendants
 
+    @classmethod
+    def of(cls, vocabulary: DiseaseVocabulary, key: str, panel: Panel) -> Self:
+        if panel == "nci20":
+            return cls(key, NCI20[key][0], key, NCI20[key])
+        return cls(key, key, vocabulary.names.get(key, key), (key,))
+
 
 def disease(context: Context, text: str, panel: Panel = "all") -> Disease:
     vocabulary = context.vocabularies.diseases
@@ -126,9 +134,7 @@ def _cancer_that_holds(context: Context, text: str) -> str:
 
 def disease_of(context: Context, key: str, panel: Panel = "all") -> Disease:
     """The disease of a row of the tallies."""
-    if panel == "nci20":
-        return Disease(key, NCI20[key][0], key, NCI20[key])
-    return Disease(key, key, context.vocabularies.diseases.names.get(key, key), (key,))
+    return Disease.of(context.vocabularies.diseases, key, panel)
 
 
 def descriptors(context: Context, of: Disease) -> frozenset[str]:

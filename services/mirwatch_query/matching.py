@@ -1,6 +1,5 @@
 """Which papers match the parts of a text. `search` counts them, and `evidence` lists them."""
 
-from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from functools import reduce
 from typing import NamedTuple
@@ -25,7 +24,10 @@ class Matches(NamedTuple):
     places: Array  # the sentences that hold all that was asked for
 
     def where(self, wanted: Array) -> "Matches":
-        return Matches(self.papers[wanted], self.places[wanted])
+        return Matches(self.papers.compress(wanted), self.places.compress(wanted))
+
+
+NOTHING = Matches(np.empty(0, np.int32), np.empty(0, np.uint32))
 
 
 def having(context: Context, parts: Sequence[Part]) -> Array:
@@ -54,11 +56,16 @@ def of_part(model: Model, diseases: DiseaseVocabulary, part: Part) -> Matches:
 
 def of_descriptors(corpus: Corpus, mesh_ids: Iterable[str]) -> Matches:
     """A MeSH major topic is placed in the title."""
-    links = corpus.diseases
-    rows = links.mesh_id.rows_of(mesh_ids)
-    rows = rows[~links.negated[rows]]
-    is_major = links.source[rows] & Source.MAJOR.value != 0
-    return _in_any([Matches(links.paper[rows], links.places[rows] | is_major * np.uint32(TITLE))])
+    links, rows = corpus.diseases, affirming(corpus, mesh_ids)
+    is_major = links.source.take(rows) & Source.MAJOR.value != 0
+    places = links.places.take(rows) | is_major * np.uint32(TITLE)
+    return _in_any([Matches(links.paper.take(rows), places)])
+
+
+def affirming(corpus: Corpus, mesh_ids: Iterable[str]) -> Array:
+    """The rows of the links that name any of the descriptors, and are no denials."""
+    rows = corpus.diseases.mesh_id.rows_of(mesh_ids)
+    return rows.compress(~corpus.diseases.negated.take(rows))
 
 
 def of_phrase(model: Model, words: Sequence[str]) -> Matches:
@@ -73,14 +80,14 @@ def of_words(model: Model, phrase: Sequence[str]) -> dict[str, Matches]:
 
 def _of_terms(model: Model, spelled: Iterable[str]) -> Matches:
     """The papers that have any of these terms, alone or at the head of a hyphenated one."""
-    found = [Matches(np.empty(0, np.int32), np.empty(0, np.uint32))]
+    found = [NOTHING]
     for segment, rows in zip(model.segments, model.contents.segment_rows, strict=True):
         for term in spelled:
-            first = bisect_left(segment.terms, term)
+            first = segment.terms.place(term)
             if first < len(segment.terms) and segment.terms[first].startswith(term):
-                end = bisect_left(segment.terms, term + _AFTER_HYPHEN, first)
+                end = segment.terms.place(term + _AFTER_HYPHEN)
                 span = slice(segment.starts[first], segment.starts[end])
-                found.append(Matches(rows[segment.papers[span]], segment.places[span]))
+                found.append(Matches(rows.take(segment.papers[span]), segment.places[span]))
     merged = _in_any(found)
     return merged.where(merged.papers >= 0)
 
@@ -89,8 +96,11 @@ def _in_any(found: Sequence[Matches]) -> Matches:
     """These may come in any order, and with a paper more than once."""
     papers, places = map(np.concatenate, zip(*found, strict=True))
     packed = np.sort(papers.astype(np.int64) << 32 | places)
-    first = run_starts(packed >> 32)
-    return Matches(packed[first] >> 32, np.bitwise_or.reduceat(packed.astype(np.uint32), first))
+    papers, places = packed >> 32, packed.astype(np.uint32)
+    first = run_starts(papers)
+    if len(first) < len(papers):
+        papers, places = papers[first], np.bitwise_or.reduceat(places, first)
+    return Matches(papers, places)
 
 
 def in_all(found: Sequence[Matches]) -> Matches:

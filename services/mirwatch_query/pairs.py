@@ -1,11 +1,16 @@
 """The table of miRNA-disease pairs that a query asks for, and its cells as rows."""
 
+from dataclasses import astuple
+
 import numpy as np
 
 from mirwatch.api.queries.associations import AssociationRow
 from mirwatch.names.diseases import DiseaseVocabulary
-from mirwatch.snapshot.columns import Array, Coded
+from mirwatch.names.memo import Memo
+from mirwatch.names.vocabularies import Vocabularies
+from mirwatch.snapshot.columns import Array, Coded, Names
 from mirwatch.snapshot.corpus import LinkFilter
+from mirwatch.snapshot.derived import derived
 from mirwatch.snapshot.model import DOWN, PAPERS, RETRACTED, UP, Associations, Model, per_model
 from mirwatch.stats import odds_ratios
 from mirwatch.tags import LEVELS, MirnaGrouping, Panel
@@ -25,16 +30,20 @@ def table(
     if level in LEVELS and links == EVERY_LINK:
         return context.model.contents.associations[level][panel]
     mirnas = lookup.mirna_column(context, level)
-    return _recounted(context.model, mirnas, context.vocabularies.diseases, panel, links)
+    return _recounted(context.model, level, mirnas, context.vocabularies, panel, links)
 
 
 @per_model
 def _recounted(
-    model: Model, mirnas: Coded, diseases: DiseaseVocabulary, panel: Panel, links: LinkFilter
+    model: Model, level: str, mirnas: Coded, known: Vocabularies, panel: Panel, links: LinkFilter
 ) -> Associations:
-    from mirwatch.counting import assess, count_pairs, grouping
+    def recount() -> Associations:
+        from mirwatch.counting import assess, count_pairs, grouping
 
-    return assess(count_pairs(model.corpus, mirnas, grouping(diseases, panel), links))
+        return assess(count_pairs(model.corpus, mirnas, grouping(known.diseases, panel), links))
+
+    rules = "-".join(str(int(each)) for each in astuple(links))
+    return derived(model, f"pairs-{level}-{panel}-{rules}-{known.version}", Associations, recount)
 
 
 def cells(pairs: Associations, disease: str | None = None, mirna: str | None = None) -> Array:
@@ -43,10 +52,19 @@ def cells(pairs: Associations, disease: str | None = None, mirna: str | None = N
     span = slice(0, len(tally.counts)) if disease is None else tally.cells_of(disease)
     if mirna is None:
         found = np.arange(span.start, span.stop)
+    elif disease is None:
+        found = tally.columns.rows_of([mirna])
     else:
         code = tally.columns.names.codes.get(mirna, -1)
         found = np.flatnonzero(tally.columns.codes[span] == code) + span.start
     return found[pairs.is_pair(found)]
+
+
+@per_model
+def _diseases(
+    _: Model, rows: Names, vocabulary: DiseaseVocabulary, panel: Panel
+) -> Memo[int, lookup.Disease]:
+    return Memo(lambda code: lookup.Disease.of(vocabulary, rows[code], panel))
 
 
 def rows(
@@ -55,7 +73,7 @@ def rows(
     tally = pairs.tally
     _, mirna_papers, disease_papers, background = tables = pairs.tables(chosen)
     row_codes = tally.row_codes(chosen).tolist()
-    diseases = {r: lookup.disease_of(context, tally.rows[r], panel) for r in set(row_codes)}
+    diseases = _diseases(context.model, tally.rows, context.vocabularies.diseases, panel)
     mirnas, log_p = tally.columns.names.all, pairs.log_p[chosen]
     columns = (
         *(tally.columns.codes[chosen], tally.counts[chosen]),

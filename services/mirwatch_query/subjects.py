@@ -86,6 +86,13 @@ def pairs(model: Model) -> Associations:
     return model.contents.associations["mirna"]["all"]
 
 
+@per_model
+def indexed_codes(model: Model) -> Array:
+    """The corpus's code of each miRNA of the semantic index."""
+    return model.corpus.mirnas.mirna.names.encode(model.lsi.mirnas.all)
+
+
+@per_model
 def indexed_papers(model: Model) -> Array:
     """The counted papers of each miRNA of the semantic index."""
     table = pairs(model)

@@ -1,11 +1,14 @@
 """Single words as labels: which are fit to read, which stand out, and their papers."""
 
+import zlib
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
 from mirwatch.snapshot.columns import Array, spans
+from mirwatch.snapshot.derived import derived
 from mirwatch.snapshot.model import Lsi, Model, per_model
 from mirwatch.word_forms import forms
 from mirwatch_query import semantic
@@ -28,6 +31,7 @@ FILLER = """
     society studies study suggest suggesting suggests transwell university value values vitro vivo
     western
 """
+FEW_DOCUMENTS = 1 / 4  # of all; up to here, it is quicker to gather them than to read every one
 MANY_WORDS = 2000  # from here, it is quicker to decode a segment's terms than to search them
 
 _LETTER, _VOWEL, _OTHER = 0, 1, 2
@@ -98,21 +102,43 @@ def surprise(shared: Array, first: Array | float, second: Array | float, total: 
     return np.where(shared * total > first * second, 2 * half, 0)
 
 
-def standing_out(model: Model, shares: Array) -> tuple[Array, Array]:
+def standing_out(model: Model, shares: Array, *, widespread: bool = False) -> tuple[Array, Array]:
     """Readable terms and their surprise, in a blend of these shares of the miRNAs' documents."""
-    codes, totals, counts = _occurrences(model)
-    blend = (counts @ shares.astype(np.float32))[codes].astype(float)
-    size, total = float(blend.sum()), float(totals.sum())
-    more = np.flatnonzero((blend > 0) & (blend * total >= totals * size))
-    return codes[more], surprise(blend[more], size, totals[more], total)
+    words, documents = _occurrences(model)
+    some = np.flatnonzero(shares)
+    if len(some) < FEW_DOCUMENTS * len(shares):
+        documents, shares = documents[some], shares[some]
+    blend = documents.T @ shares.astype(np.float32)
+    size, total = float(blend.sum(dtype=float)), float(words.totals.sum())
+    more = np.flatnonzero((blend > 0) & (blend >= words.totals * (size / (total or 1))))
+    more = more[is_widespread(model.lsi, words.codes[more])] if widespread else more
+    return words.codes[more], surprise(blend[more], size, words.totals[more], total)
+
+
+@dataclass(frozen=True, eq=False)
+class Occurrences:
+    """The readable terms, how often each occurs, and miRNAs x those terms in compressed rows."""
+
+    codes: Array
+    totals: Array
+    parts: tuple[Array, Array, Array]
+
+    @classmethod
+    def of(cls, model: Model) -> Self:
+        lsi, codes = model.lsi, readable(model)
+        counts = semantic.matrix(lsi, lsi.tally.counts[:, 0])[codes]
+        turned = counts.tocsc()
+        parts = turned.data.astype(np.float32), turned.indices, turned.indptr
+        return cls(codes, counts.sum(axis=1).astype(float), parts)
 
 
 @per_model
-def _occurrences(model: Model) -> tuple[Array, Array, "csr_array"]:
-    """The readable terms, how often each occurs, and the counts of all terms x miRNAs."""
-    lsi, codes = model.lsi, readable(model)
-    counts = semantic.matrix(lsi, lsi.tally.counts[:, 0].astype(np.float32))
-    return codes, (counts @ np.ones(len(lsi.mirnas), np.float32))[codes].astype(float), counts
+def _occurrences(model: Model) -> tuple[Occurrences, "csr_array"]:
+    from scipy.sparse import csr_array
+
+    rules = zlib.crc32(repr((SHORTEST, UNWANTED, FILLER)).encode())
+    words = derived(model, f"words-{rules:x}", Occurrences, lambda: Occurrences.of(model))
+    return words, csr_array(words.parts, shape=(len(model.lsi.mirnas), len(words.codes)))
 
 
 def papers_per_word(model: Model, words: Sequence[str], *masks: Array) -> Array:

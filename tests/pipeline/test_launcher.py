@@ -70,7 +70,8 @@ def test_crashed_processes_come_back_and_a_killed_launcher_leaves_nothing(tmp_pa
                 "POST", "jobs", {"query": "tag", "params": {"texts": "let-7a"}}
             )
 
-        assert server.client.wait(eventually(submit)["id"])["rows"][0]["id"] == "let-7a"
+        job_id = eventually(submit)["id"]  # perhaps by an orphaned worker, which then leaves
+        assert eventually(lambda: server.client.wait(job_id))["rows"][0]["id"] == "let-7a"
         eventually(lambda: child(server, "serve --fd"))
         family = psutil.Process(server.process.pid).children(recursive=True)
         server.stop(signal.SIGKILL)

@@ -92,7 +92,7 @@ def _walk(model: Model, disease: lookup.Disease, table: Associations, restart: f
         sent = graph.edges[:, chosen].toarray() / graph.mirna_degrees[chosen]
         sent /= np.maximum(graph.disease_degrees, 1)[:, None]
         labels = [graph.mirnas.all[seed] for seed in chosen]
-        return Reasons.of(labels, (graph.edges[:, some].T @ sent).T).via(np.arange(len(some)))
+        return Reasons(labels, (graph.edges[:, some].T @ sent).T).via(np.arange(len(some)))
 
     return Scores(walk.walk(graph, seeds, restart), table.mirna_papers, via)
 

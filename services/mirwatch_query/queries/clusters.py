@@ -103,7 +103,5 @@ def _terms(model: Model, members: Array, method: str, count: int) -> list[str]:
         codes = np.arange(len(scores))
     else:
         shares = np.bincount(members, minlength=len(model.lsi.mirnas))
-        codes, scores = words.standing_out(model, shares)
-        kept = words.is_widespread(model.lsi, codes)
-        codes, scores = codes[kept], scores[kept]
+        codes, scores = words.standing_out(model, shares, widespread=True)
     return [model.lsi.terms[code] for code in codes[best_first(scores, count)].tolist()]

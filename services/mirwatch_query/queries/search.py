@@ -4,10 +4,11 @@ import numpy as np
 
 from mirwatch.api.queries.search import Search, SearchRow
 from mirwatch.snapshot.columns import Array
-from mirwatch_query import reading, semantic
+from mirwatch_query import reading, semantic, subjects
 from mirwatch_query.context import Context, Found, best_first, listing
 from mirwatch_query.ranking import known, profiles, wording
-from mirwatch_query.ranking.known import Known, Subject
+from mirwatch_query.ranking.known import Reported, Subject
+from mirwatch_query.ranking.profiles import Reasons, Standing
 
 
 def answer(context: Context, params: Search) -> Found[SearchRow]:
@@ -15,32 +16,35 @@ def answer(context: Context, params: Search) -> Found[SearchRow]:
     if not asked:
         context.note("The query has only words too common to search for.")
         return Found([])
-    ranked = known.rank(context.model, context.vocabularies, asked)
-    if ranked.unknown and (params.method == "best" or not ranked.parts):  # LSI notes its own
-        context.note(f"No paper among those loaded mentions: {listing(ranked.unknown)}.")
-    if not ranked.parts:
+    model, vocabularies = context.model, context.vocabularies
+    reported = known.report(model, vocabularies.diseases, asked)
+    if reported.unknown and (params.method == "best" or not reported.parts):  # LSI notes its own
+        context.note(f"No paper among those loaded mentions: {listing(reported.unknown)}.")
+    if not reported.parts:
         return Found([])
-    standing = profiles.standing(context.model, context.vocabularies.mirnas)
+    standing = profiles.standing(model, vocabularies.mirnas)
     if params.method == "lsi":
-        mirnas, scores = _cosines(context, params.q)
+        (mirnas, scores), reasons = _cosines(context, params.q), None
     else:
-        mirnas = np.flatnonzero(standing.papers)
-        scores = ranked.scores[mirnas]
-    _explain(context, params, ranked)
+        scores, reasons = known.rank(model, vocabularies, reported)
+        mirnas, scores = standing.studied, scores[standing.studied]
+    _explain(context, params, reported)
     if params.order == "specificity":
-        best = np.lexsort((-scores, -ranked.specificity[mirnas]))[: params.limit or None]
+        best = np.lexsort((-scores, -reported.specificity(standing, mirnas)))[
+            : params.limit or None
+        ]
     else:
         best = best_first(scores, params.limit)
-    rows = _rows(standing, ranked, mirnas[best], scores[best], params.method)
-    return Found(rows, len(mirnas), _details(ranked.parts))
+    rows = _rows(standing, reported, mirnas[best], scores[best], reasons)
+    return Found(rows, len(mirnas), _details(reported.parts))
 
 
-def _explain(context: Context, params: Search, ranked: Known) -> None:
-    parts = ranked.parts
+def _explain(context: Context, params: Search, reported: Reported) -> None:
+    parts = reported.parts
     as_typed = len(parts) == 1 and parts[0].label.lower() == params.q.strip().lower()
     if not as_typed and any(part.kind != "phrase" for part in parts):
         context.note(f"Read as: {' + '.join(map(wording.part, parts))}.")
-    if not ranked.papers.any():
+    if not reported.papers.any():
         context.note("No counted paper on a miRNA matches the whole query: every row is inferred.")
 
 
@@ -50,16 +54,16 @@ def _cosines(context: Context, text: str) -> tuple[Array, Array]:
     text = context.vocabularies.diseases.names.get(text.strip().upper(), text)
     if (vector := semantic.of_text(context, text)) is None:
         return np.empty(0, int), np.empty(0)
-    mirnas = model.corpus.mirnas.mirna.names.encode(model.lsi.mirnas.all)
-    return mirnas, semantic.mirna_cosines(model.lsi, vector)
+    return subjects.indexed_codes(model), semantic.mirna_cosines(model.lsi, vector)
 
 
 def _rows(
-    standing: profiles.Standing, ranked: Known, mirnas: Array, scores: Array, method: str
+    standing: Standing, reported: Reported, mirnas: Array, scores: Array, reasons: Reasons | None
 ) -> list[SearchRow]:
-    papers = ranked.papers[mirnas]
-    vias = iter(ranked.reasons.via(mirnas[papers == 0]) if method == "best" else ())
-    columns = (mirnas, scores, papers, standing.papers[mirnas], ranked.specificity[mirnas])
+    papers, method = reported.papers[mirnas], "best" if reasons else "lsi"
+    vias = iter(reasons.via(mirnas[papers == 0]) if reasons else ())
+    specificities = reported.specificity(standing, mirnas)
+    columns = (mirnas, scores, papers, standing.papers[mirnas], specificities)
     rows: list[SearchRow] = []
     for mirna, score, shared, own, specificity in zip(*(c.tolist() for c in columns), strict=True):
         via = [] if shared else next(vias, [])

@@ -1,7 +1,13 @@
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
 from mirwatch.api.queries.similar import Similar, SimilarRow
 from mirwatch.snapshot.columns import Array
+from mirwatch.snapshot.derived import derived
 from mirwatch.snapshot.model import Model, per_model
-from mirwatch_query import semantic
+from mirwatch_query import semantic, subjects
 from mirwatch_query.context import Context, Found, best_first
 from mirwatch_query.subjects import Subject
 
@@ -22,21 +28,35 @@ def answer(context: Context, params: Similar) -> Found[SimilarRow]:
 
 
 def _shared_papers(model: Model, given: list[int]) -> Array:
-    if len(given) > 1:
-        return _count(model, given)
-    rows = _co_occurrence(model)
-    if given[0] not in rows:
-        rows[given[0]] = _count(model, given)
-    return rows[given[0]]
+    if len(given) == 1:
+        table, row = _co_occurrence(model), np.zeros(len(model.lsi.mirnas), int)
+        cells = slice(*table.starts[given[0] : given[0] + 2].tolist())
+        row[table.others[cells]] = table.papers[cells]
+        return row
+    names = model.lsi.mirnas.all
+    shared = Subject.of(model.corpus, [names[code] for code in given]).per_mirna()
+    return shared.take(subjects.indexed_codes(model))
+
+
+@dataclass(frozen=True, eq=False)
+class CoOccurrence:
+    """The counted papers that the semantic index's miRNAs share, in compressed rows."""
+
+    starts: Array
+    others: Array
+    papers: Array
+
+    @classmethod
+    def of(cls, model: Model) -> Self:
+        links, rows = model.corpus.mirnas, subjects.everything(model).links
+        shape = (len(model.corpus.papers), len(links.mirna.names))
+        on = subjects.incidence(links.paper[rows], links.mirna.codes[rows], shape)
+        on.sum_duplicates()  # the two arms of one miRNA
+        on = on[:, subjects.indexed_codes(model)].astype(np.int32)
+        shared = (on.T @ on).tocsr()
+        return cls(shared.indptr, shared.indices, shared.data)
 
 
 @per_model
-def _co_occurrence(_: Model) -> dict[int, Array]:
-    """The miRNAs x miRNAs matrix of shared papers, whose rows are counted as they are needed."""
-    return {}
-
-
-def _count(model: Model, given: list[int]) -> Array:
-    names = model.lsi.mirnas.all
-    shared = Subject.of(model.corpus, [names[code] for code in given]).per_mirna()
-    return shared[model.corpus.mirnas.mirna.names.encode(names)].astype("i4")
+def _co_occurrence(model: Model) -> CoOccurrence:
+    return derived(model, "co-occurrence", CoOccurrence, lambda: CoOccurrence.of(model))

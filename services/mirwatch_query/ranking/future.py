@@ -55,7 +55,7 @@ def rank(context: Context, disease: lookup.Disease) -> Future:
     scores += TERMS * np.log(standing.prior(votes.sum(axis=0)) * len(scores))
     general += TERMS * np.log(standing.prior(standing.diseases) * len(scores))
     shown = np.vstack([_only_most(papers), votes * telling[:, None]])
-    return Future(scores, general, Reasons.of(parents + terms, shown))
+    return Future(scores, general, Reasons(parents + terms, shown))
 
 
 def _only_most(papers: Array) -> Array:

@@ -9,13 +9,13 @@ The prior is the miRNA's share in the profiles of related diseases and of the te
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from mirwatch.names.diseases import DiseaseVocabulary
 from mirwatch.names.vocabularies import Vocabularies
-from mirwatch.snapshot.columns import Array, run_starts
+from mirwatch.snapshot.columns import Array, run_starts, spans, starts_of
 from mirwatch.snapshot.corpus import Corpus
 from mirwatch.snapshot.model import Model, per_model
 from mirwatch.tags import TITLE, Origin
@@ -23,7 +23,7 @@ from mirwatch_query import matching, reading, words
 from mirwatch_query.context import best_first
 from mirwatch_query.matching import Matches
 from mirwatch_query.ranking import profiles
-from mirwatch_query.ranking.profiles import SMALL_PROFILE, Reasons, shares
+from mirwatch_query.ranking.profiles import SMALL_PROFILE, Reasons, Standing, shares
 from mirwatch_query.reading import Part
 from mirwatch_query.subjects import mask, pairs
 
@@ -40,57 +40,49 @@ FAME = 0.25
 RELATED_DISEASES = 30
 SAMPLE = 1000  # papers, evenly spread, which are enough to tell what a subject is related to
 CHANCE_PAPERS = 2  # added to both sides of the specificity, so that one paper does not top the list
-SUBJECTS_KEPT = 256
 
 Subject: TypeAlias = tuple[Part, ...]
 
 
 @dataclass(frozen=True, eq=False)
-class Known:
+class Reported:
+    """What the papers say of a subject. The last two arrays are by miRNA."""
+
     parts: Subject  # less what no paper says
     unknown: list[str]
+    facets: dict[str, Matches]  # by single word or name
+    matched: Array  # the counted papers that have every part
     papers: Array
-    scores: Array
-    specificity: Array
-    reasons: Reasons
+    weights: Array
+
+    def specificity(self, standing: Standing, mirnas: Array) -> Array:
+        expected = standing.paper_shares[mirnas] * self.papers.sum()
+        ratio = (self.papers[mirnas] + CHANCE_PAPERS) / (expected + CHANCE_PAPERS)
+        rounded: Array = np.log2(ratio).round(4)
+        return rounded
 
 
-def rank(model: Model, vocabularies: Vocabularies, asked: Subject) -> Known:
-    """Worked out on first use, as a model has too many subjects to do them all beforehand."""
-    kept = _kept(model)
-    if (known := kept.get(asked)) is None:
-        if len(kept) >= SUBJECTS_KEPT:
-            kept.clear()
-        known = kept[asked] = _rank(model, vocabularies, asked)
-    return known
+def report(model: Model, diseases: DiseaseVocabulary, asked: Subject) -> Reported:
+    found, facets, unknown = _match(model, diseases, asked)
+    matches = matching.in_all(list(found.values())) if found else matching.NOTHING
+    papers, weights = _weigh(model, matches, tuple(found))
+    return Reported(tuple(found), unknown, facets, matches.papers, papers, weights)
 
 
-@per_model
-def _kept(_: Model) -> dict[Subject, Known]:
-    return {}
-
-
-def _rank(model: Model, vocabularies: Vocabularies, asked: Subject) -> Known:
-    corpus, standing = model.corpus, profiles.standing(model, vocabularies.mirnas)
-    found, facets, unknown = _match(model, vocabularies.diseases, asked)
-    if not found:
-        nothing = np.empty(0)
-        return Known((), unknown, nothing, nothing, nothing, Reasons((), nothing))
-    matches = matching.in_all(list(found.values()))
-    papers, weights = _reported(corpus, matches, tuple(found))
-    labels, votes = _related(model, vocabularies.diseases, matches.papers, tuple(found))
+def rank(model: Model, vocabularies: Vocabularies, reported: Reported) -> tuple[Array, Reasons]:
+    standing, facets = profiles.standing(model, vocabularies.mirnas), reported.facets
+    labels, votes = _related(model, vocabularies.diseases, reported.matched, reported.parts)
     if len(facets) > 1:
         labels += facets
-        votes = np.vstack([votes, _partial(corpus, list(facets.values()))])
-    prior = standing.prior(votes.sum(axis=0)) * len(papers)
-    fame = 1 + shares(standing.papers) * len(papers)
-    scores = np.log1p(weights / fame**FAME) + PRIOR * np.log(prior) + HUMAN * standing.human
-    expected = shares(standing.papers) * papers.sum()
-    specificity = np.log2((papers + CHANCE_PAPERS) / (expected + CHANCE_PAPERS))
-    typed = {word for part in found if part.kind == "phrase" for word in part.words}
-    votes[[label in typed and words.is_noise(model, label) for label in labels]] = 0
-    reasons = Reasons.of(labels, votes)
-    return Known(tuple(found), unknown, papers, scores.round(4), specificity.round(4), reasons)
+        votes = np.vstack([votes, _partial(model.corpus, list(facets.values()))])
+    prior = standing.prior(votes.sum(axis=0)) * len(standing.names)
+    fame = 1 + standing.paper_shares * len(standing.names)
+    scores = (
+        np.log1p(reported.weights / fame**FAME) + PRIOR * np.log(prior) + HUMAN * standing.human
+    )
+    typed = {word for part in reported.parts if part.kind == "phrase" for word in part.words}
+    votes[[at for at, x in enumerate(labels) if x in typed and words.is_noise(model, x)]] = 0
+    return scores.round(4), Reasons(labels, votes)
 
 
 def _match(
@@ -126,29 +118,40 @@ def _pieces(model: Model, diseases: DiseaseVocabulary, part: Part) -> dict[str, 
     return {label: each.where(counted[each.papers]) for label, each in pieces.items()}
 
 
-def _reported(corpus: Corpus, matches: Matches, parts: Subject) -> tuple[Array, Array]:
+def _weigh(model: Model, matches: Matches, parts: Subject) -> tuple[Array, Array]:
     """Each miRNA's number of these papers, and the sum of their weights."""
-    links = corpus.mirnas
+    corpus, units = model.corpus, _units(model, matching.needs_affirming(parts))
     of_papers = np.where(matches.places & TITLE, PAPER * SUBJECT_IN_TITLE, PAPER)
     for part in parts:
         if part.kind == "disease":
-            itself = mask(corpus, matching.of_descriptors(corpus, part.ids).papers)
-            of_papers[~itself[matches.papers]] *= SUBTYPE
-    starts, ends = links.bounds(matches.papers)
-    rows, weights = links.rows_of_papers(matches.papers), np.repeat(of_papers, ends - starts)
-    weights *= np.where(links.places[rows] & TITLE, MIRNA_IN_TITLE, 1)
-    weights *= np.where(links.origin[rows] == Origin.MEMBER.value, MEMBER, 1)
-    if matching.needs_affirming(parts):
-        affirmed = ~links.negated[rows]
-        rows, weights = rows[affirmed], weights[affirmed]
-    # A paper counts once for a miRNA, however many of its arms it names.
-    size = len(links.mirna.names)
-    units = links.paper[rows].astype(np.int64) * size + links.mirna.codes[rows]
-    order = np.argsort(units, kind="stable")
-    first = run_starts(units[order])
-    mirnas = links.mirna.codes[rows[order[first]]]
-    strongest = np.maximum.reduceat(weights[order], first)
-    return np.bincount(mirnas, minlength=size), np.bincount(mirnas, strongest, size)
+            itself = mask(corpus, corpus.diseases.paper[matching.affirming(corpus, part.ids)])
+            of_papers *= np.where(itself[matches.papers], 1, SUBTYPE)
+    starts, ends = units.starts[matches.papers], units.starts[1:][matches.papers]
+    rows, size = spans(starts, ends), len(corpus.mirnas.mirna.names)
+    mirnas = units.mirnas[rows].astype(np.intp)
+    weights = np.repeat(of_papers, ends - starts) * units.weights[rows]
+    return np.bincount(mirnas, minlength=size), np.bincount(mirnas, weights, size)
+
+
+class Units(NamedTuple):
+    """Each paper's miRNAs, in compressed rows. One counts once, however many arms are named."""
+
+    starts: Array
+    mirnas: Array
+    weights: Array
+
+
+@per_model
+def _units(model: Model, affirmed: bool) -> Units:
+    links = model.corpus.mirnas
+    weights = np.where(links.places & TITLE, np.float32(MIRNA_IN_TITLE), 1)
+    weights[links.origin == Origin.MEMBER.value] *= MEMBER
+    rows = np.flatnonzero(~links.negated) if affirmed else np.arange(len(links))
+    keys = links.paper[rows].astype(np.int64) << 32 | links.mirna.codes[rows]
+    order = np.argsort(keys, kind="stable")
+    rows, first = rows[order], run_starts(keys[order])
+    starts = starts_of(links.paper[rows[first]], len(model.corpus.papers)).astype(np.int32)
+    return Units(starts, links.mirna.codes[rows[first]], np.maximum.reduceat(weights[rows], first))
 
 
 def _related(
@@ -188,7 +191,9 @@ def _partial(corpus: Corpus, facets: Sequence[Matches]) -> Array:
     links = (corpus.mirnas.rows_of_papers(_sample(each.papers)) for each in facets)
     counts = [np.bincount(column.codes[rows], minlength=len(column.names)) for rows in links]
     sizes = np.array([len(each.papers) for each in facets])
-    return _votes(np.array(counts, np.float32), np.log1p(corpus.papers.counted.sum() / sizes))
+    return _votes(
+        np.array(counts, np.float32), np.log1p(np.count_nonzero(corpus.papers.counted) / sizes)
+    )
 
 
 def _votes(counts: Array, weights: Array) -> Array:

@@ -5,7 +5,7 @@ Every array here is by the codes of the corpus's miRNAs.
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Self
+from functools import cached_property
 
 import numpy as np
 
@@ -27,6 +27,14 @@ class Standing:
     papers: Array  # counted ones
     diseases: Array  # how many it shares a paper with, ancestors included
     human: Array
+
+    @cached_property
+    def paper_shares(self) -> Array:
+        return shares(self.papers)
+
+    @cached_property
+    def studied(self) -> Array:
+        return np.flatnonzero(self.papers)
 
     def prior(self, votes: Array) -> Array:
         """Shares of the votes, mixed with shares of all links to diseases."""
@@ -82,18 +90,10 @@ class Reasons:
     """The profiles that did most for each miRNA."""
 
     labels: Sequence[str]
-    strongest: Array  # miRNAs x REASONS, as positions in `labels`; -1 for none
-
-    @classmethod
-    def of(cls, labels: Sequence[str], votes: Array) -> Self:
-        """`votes` is labels x miRNAs."""
-        left = np.vstack([np.zeros(votes.shape[1], votes.dtype), votes]).T.copy()
-        strongest = np.empty((len(left), REASONS), np.int16)
-        for rank in range(REASONS):
-            strongest[:, rank] = left.argmax(axis=1)
-            left[np.arange(len(left)), strongest[:, rank]] = 0
-        return cls(labels, strongest - 1)
+    votes: Array  # labels x miRNAs
 
     def via(self, mirnas: Array) -> list[list[str]]:
-        labels = self.labels
-        return [[labels[at] for at in row if at >= 0] for row in self.strongest[mirnas].tolist()]
+        votes = self.votes[:, mirnas].T
+        strongest = np.argsort(-votes, kind="stable")[:, :REASONS]
+        strongest[np.take_along_axis(votes, strongest, 1) <= 0] = -1
+        return [[self.labels[at] for at in row if at >= 0] for row in strongest.tolist()]

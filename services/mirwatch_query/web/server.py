@@ -2,16 +2,21 @@
 
 import os
 import socket
+import threading
 import time
 from itertools import count
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import structlog
+from flask import Flask
 from gunicorn.app.base import BaseApplication
 
 from mirwatch import logs, run_files
 from mirwatch.errors import UnavailableError
 from mirwatch.settings import Settings
+
+if TYPE_CHECKING:
+    from mirwatch.runtime import Runtime
 
 log = structlog.get_logger()
 
@@ -42,7 +47,9 @@ class _Server(BaseApplication):  # type: ignore[misc]
 
         while self._worker.alive and self._worker.ppid == os.getppid():
             try:
-                return create_app(runtime())
+                app = create_app(runtime())
+                threading.Thread(target=_warm, args=(app, runtime()), daemon=True).start()
+                return app
             except UnavailableError as error:
                 if logs.is_news(str(error)):
                     log.warning("waiting for the database", cause=str(error))
@@ -51,8 +58,18 @@ class _Server(BaseApplication):  # type: ignore[misc]
         raise SystemExit
 
 
+def _warm(app: Flask, runtime: "Runtime") -> None:
+    from mirwatch_query.warming import keep_warm
+    from mirwatch_query.web.app import warm_pages
+
+    warm_pages(app)
+    keep_warm(runtime)
+
+
 def serve(settings: Settings, bind: str) -> None:
     """Serve on `HOST:PORT` or `fd://NUMBER` until told to stop."""
+    from mirwatch_query.web.preloading import preload
+
     counters = run_files.own(settings, "counters", "web")
     counters.mkdir()
     os.environ["PROMETHEUS_MULTIPROC_DIR"] = str(counters)
@@ -76,6 +93,7 @@ def serve(settings: Settings, bind: str) -> None:
         "pre_fork": _give_seat,
         "on_exit": lambda _: list(map(run_files.remove, files)),
     }
+    preload()
     _Server(options).run()
 
 

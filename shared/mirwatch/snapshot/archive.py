@@ -117,7 +117,7 @@ class Archive:
             raise DamagedSnapshotError(f"Model {manifest.version} has lost a file.") from error
         except msgspec.ValidationError as error:
             raise DamagedSnapshotError(f"Model {manifest.version} has another shape.") from error
-        return Model(manifest, contents, segments)
+        return Model(manifest, contents, segments, self.folder)
 
     def _checked(self, part: Part) -> Path:
         path = self.folder / part.name

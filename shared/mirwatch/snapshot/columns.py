@@ -15,6 +15,8 @@ from numpy.typing import NDArray
 
 Array: TypeAlias = NDArray[Any]
 
+BLOCK = 32  # names that a search decodes at once
+
 
 @dataclass(frozen=True, eq=False)
 class Names:
@@ -39,11 +41,25 @@ class Names:
 
     def find(self, name: str) -> int | None:
         """A name's code, found without decoding the others."""
-        code = bisect_left(self, name)
+        code = self.place(name)
         return code if code < len(self) and self[code] == name else None
 
     def starting_with(self, prefix: str) -> range:
-        return range(bisect_left(self, prefix), bisect_left(self, prefix + "\U0010ffff"))
+        return range(self.place(prefix), self.place(prefix + "\U0010ffff"))
+
+    def place(self, name: str) -> int:
+        """How many names sort before this one."""
+        leaders, offsets = self._blocks
+        block = max(bisect_left(leaders, name) - 1, 0)
+        names = str(self.text.data[offsets[block] : offsets[block + 1]], "utf-8").split("\n")
+        return block * BLOCK + bisect_left(names, name, 0, len(names) - 1)
+
+    @cached_property
+    def _blocks(self) -> tuple[list[str], list[int]]:
+        """The first name of each block, and where the blocks start and end in the text."""
+        firsts = np.arange(0, len(self), BLOCK)
+        leaders = Names.of_lines(self.text[spans(self.starts[firsts], self.starts[firsts + 1])])
+        return leaders.all, [*self.starts[::BLOCK].tolist(), len(self.text)]
 
     @cached_property
     def all(self) -> list[str]:

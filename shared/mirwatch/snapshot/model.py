@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, wraps
+from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
 from weakref import ref
 
@@ -118,6 +119,7 @@ class Model:
     manifest: Manifest
     contents: Contents
     segments: list[Segment]
+    folder: Path | None = None  # of its files
     memos: dict[object, Any] = field(default_factory=dict)
 
     @property

@@ -1,0 +1,28 @@
+"""What the web server loads before it forks, so that its workers share one copy."""
+
+import gc
+from importlib import import_module
+
+from mirwatch.api import catalog
+from mirwatch.names.concepts import ConceptVocabulary
+from mirwatch.names.vocabularies import Vocabularies
+from mirwatch_query import queries
+
+LIBRARIES = ("scipy.linalg", "scipy.sparse.csgraph", "scipy.special")
+
+
+def preload() -> None:
+    """It opens no connection, starts no thread and counts no metric: none would survive a fork."""
+    for library in LIBRARIES:
+        import_module(library)
+    for name in catalog.NAMES:
+        import_module(f"{queries.__name__}.{name}")
+        catalog.find(name).lists  # noqa: B018
+    bundled = Vocabularies.bundled()
+    bundled.version  # noqa: B018
+    bundled.mirnas.resolve("ebv-miR-BART1")
+    bundled.mirnas.members("miR-34")
+    bundled.diseases.descendants(bundled.diseases.resolve("gout"))
+    bundled.diseases.complete("gout", 1)
+    ConceptVocabulary.bundled().find("p53")
+    gc.freeze()  # or the first collection in each worker would copy it all
