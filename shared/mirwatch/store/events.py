@@ -6,7 +6,7 @@ from hashlib import blake2b
 from typing import Any
 
 import msgspec
-from sqlalchemy import ColumnElement, Connection, Row, Select, delete, func, select, update
+from sqlalchemy import ColumnElement, Connection, Insert, Row, Select, delete, func, select, update
 
 from mirwatch.api.routes import timestamp
 from mirwatch.api.watches import Event, EventFilter, Kind, Listing
@@ -30,13 +30,20 @@ def add(connection: Connection, drafts: Sequence[Draft], after: int) -> dict[str
         return {}
     now = time.time()
     rows = [
-        dict(msgspec.structs.asdict(draft), number=number, created_at=now)
+        (number, draft.watch_id, draft.key, draft.kind, now, draft.body)
         for number, draft in enumerate(drafts, after + 1)
     ]
     once = insert(connection, events).on_conflict_do_nothing(index_elements=["watch_id", "key"])
-    connection.execute(once, rows)
+    _insert_plainly(connection, once, rows)
     added = select(events.c.kind, func.count()).where(events.c.number > after)
     return dict(connection.execute(added.group_by(events.c.kind)).all())
+
+
+def _insert_plainly(connection: Connection, statement: Insert, rows: list[tuple[Any, ...]]) -> None:
+    """Each row has every column, in order. SQLAlchemy's binding takes as long as the storing."""
+    compiled, names = statement.compile(connection), statement.table.c.keys()
+    named = (dict(zip(names, row, strict=True)) for row in rows)
+    connection.exec_driver_sql(str(compiled), rows if compiled.positional else list(named))
 
 
 def hold(connection: Connection, links: Sequence[Draft]) -> None:
