@@ -17,9 +17,13 @@ class Period:
 
     @staticmethod
     def latest(model: Model, days: int) -> "Period":
-        """It ends with the newest paper, so that a corpus of old files has a latest period too."""
-        papers = model.corpus.papers
-        last = int(papers.entered.max(initial=0))
+        """It ends with the newest paper, so that a corpus of old files has a latest period too.
+
+        A notice does not move it, and nor does a paper of an issue that has yet to appear.
+        """
+        papers, today = model.corpus.papers, np.datetime64(model.manifest.built_at[:10], "D")
+        has_appeared = papers.counted & (papers.entered <= today.astype(int))
+        last = int(papers.entered[has_appeared].max(initial=0))
         return Period(max(1, last - days + 1), max(last, int(papers.flagged.max(initial=0))))
 
     def rows(self, model: Model) -> Array:
@@ -32,8 +36,8 @@ class Period:
 
     @property
     def details(self) -> dict[str, str]:
-        return {"from": iso(self.first), "to": iso(self.last)}
+        return {"from": _iso(self.first), "to": _iso(self.last)}
 
 
-def iso(day: int) -> str:
+def _iso(day: int) -> str:
     return str(np.datetime64(day, "D"))

@@ -1,3 +1,5 @@
+from datetime import date
+
 import lxml.html
 import pytest
 from scipy.stats import fisher_exact
@@ -58,6 +60,31 @@ def test_news_lists_the_periods_papers_first_links_and_retractions(history):
     assert (first["pmid"], first["mirnas"], first["disease"]) == (17, ["miR-9"], "Gout")
     assert history.column("news", "date", kind="retraction") == ["2020-06-02"]
     assert history.rows("news", kind="retraction", days=3) == []
+
+
+def test_a_notice_or_a_paper_dated_ahead_does_not_move_the_period(history):
+    history.add(
+        dated(20, "2021-01-05", "Retraction: miR-9 in gout.", standing=Standing.NOTICE),
+        paper(21, "miR-21 in asthma.", year=date.today().year + 2),
+    )
+
+    assert history.column("news", "pmid", days=3) == [21, 16, 17, 15]
+
+
+def test_news_makes_up_no_day_and_keeps_a_retraction_that_has_none(library):
+    library.add(paper(1, "miR-21 in glioma."), paper(2, "miR-9.", standing=Standing.RETRACTED))
+
+    for kind, pmid in (("paper", 1), ("retraction", 2)):
+        [row] = library.rows("news", kind=kind)
+        assert (row["pmid"], row["date"]) == (pmid, "2020")
+
+
+def test_the_page_of_news_shows_more_when_asked(history):
+    page = lxml.html.fromstring(history.web().get("/new?days=1826").text)
+    [more] = page.xpath("//*[@id='papers']//h2/a")
+    longer = lxml.html.fromstring(history.web().get(more.get("href")).text)
+
+    assert (more.text, len(longer.xpath("//*[@id='papers']//li"))) == ("10 of 16", 16)
 
 
 @pytest.mark.parametrize(

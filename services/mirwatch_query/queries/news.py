@@ -5,18 +5,18 @@ from mirwatch.counting import grouping
 from mirwatch.names.diseases import DiseaseVocabulary
 from mirwatch.records import Standing
 from mirwatch.snapshot.columns import Array, Coded
-from mirwatch.snapshot.corpus import LinkFilter, Strength
+from mirwatch.snapshot.corpus import LinkFilter, Papers, Strength
 from mirwatch.snapshot.model import PAPERS, Model, per_model
 from mirwatch.tags import Origin, Tags
 from mirwatch_query import lookup
 from mirwatch_query.context import Context, Found
-from mirwatch_query.periods import Period, iso
+from mirwatch_query.periods import Period
 
 
 def answer(context: Context, params: News) -> Found[NewsRow]:
     model, papers = context.model, context.model.corpus.papers
     period = Period.latest(model, params.days)
-    days = papers.flagged if params.kind == "retraction" else papers.entered
+    days = _days_flagged(papers) if params.kind == "retraction" else papers.entered
     if params.kind == "first_link":
         links, diseases = _first_links(model, period, context.vocabularies.diseases)
         rows = model.corpus.mirnas.paper[links]
@@ -28,11 +28,17 @@ def answer(context: Context, params: News) -> Found[NewsRow]:
         )
     order = np.lexsort((-rows, -days[rows]))[: params.limit or None]
     tagged = context.tags(rows[order].tolist())
-    found = [_row(tagged[row], int(days[row])) for row in rows[order].tolist()]
+    found = [_row(tagged[row], params) for row in rows[order].tolist()]
     if params.kind == "first_link":
         for row, link, disease in zip(found, links[order], diseases[order], strict=True):
             _name_link(context, row, link, disease)
     return Found(found, len(rows), period.details)
+
+
+def _days_flagged(papers: Papers) -> Array:
+    """A retraction or concern with no date is at least as recent as its paper."""
+    is_flagged = papers.retracted | (papers.standing == Standing.CONCERN)
+    return np.where(is_flagged & (papers.flagged == 0), papers.entered, papers.flagged)
 
 
 @per_model
@@ -59,10 +65,11 @@ def _first_links(
     return links[first], diseases[first]
 
 
-def _row(tags: Tags, day: int) -> NewsRow:
+def _row(tags: Tags, params: News) -> NewsRow:
+    flagged = tags.flagged if params.kind == "retraction" else ""
     named = (link.mirna for link in tags.mirnas if link.origin != Origin.MEMBER)
     return {
-        "date": iso(day),
+        "date": flagged or tags.entered or str(tags.year),
         "pmid": tags.pmid,
         "title": tags.title,
         "mirnas": list(dict.fromkeys(named)),

@@ -12,7 +12,7 @@ blueprint = Blueprint("news", __name__)
 
 @blueprint.get("/new")
 def news() -> str:
-    period = {"days": request.args.get("days", "30"), "limit": SHOWN}
+    period = {"days": request.args.get("days", "30"), "limit": request.args.get("limit", SHOWN)}
     return render_template(
         "news.html",
         periods=PERIODS,

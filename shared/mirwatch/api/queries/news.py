@@ -8,7 +8,7 @@ from mirwatch.api.base import Params, described, parameters
 
 
 class NewsRow(TypedDict):
-    date: str
+    date: str  # the year alone, where no day is known
     pmid: int
     title: str
     mirnas: list[str]  # for a first link, its one miRNA
