@@ -80,6 +80,19 @@ def test_pasted_names_may_be_spread_over_lines_in_any_way(text):
     assert [name for name, _, _ in entries(text)] == ["miR-21", "miR-155", "novel-1", "let-7a"]
 
 
+@pytest.mark.parametrize("top", [["not-a-mirna"], ["mir-abc"], ["GAPDH", "novel_mirna"]])
+def test_a_bad_name_at_the_top_of_a_list_is_not_taken_for_its_heading(top):
+    assert [each[0] for each in entries("\n".join([*top, "miR-21"]))] == [*top, "miR-21"]
+
+
+@pytest.mark.parametrize("heading", ["miRNA", "mature_miRNA_ID", "Raised miRNAs", "x", "Name"])
+def test_the_heading_of_a_list_is_left_out_with_a_note(heading):
+    listed = read(f"{heading}\nmiR-21")
+
+    assert [each.name for each in listed.entries] == ["miR-21"]
+    assert listed.notes == [f"“{heading}” was taken as the list's heading."]
+
+
 def test_a_name_with_spaces_or_a_slash_stays_one_entry():
     names = ["hsa miR 21", "miR-192-5p/215-5p", "miR-17-92 cluster", "miR-21, miR-155"]
 

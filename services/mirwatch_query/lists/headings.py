@@ -6,6 +6,10 @@ import unicodedata
 from mirwatch.api.queries.report import Scale
 
 _NAME = re.compile(r"mir|microrna|name|gene|symbol|accession|feature|probe|mature|id$|^(?:x|v1)$")
+_NAMES_ALONE = re.compile(
+    r"mi(?:cro)?rnas|mirs$|^(?:mature|mir(?:base|na)?|microrna|genes?|feature|probe|row|names?|ids?"
+    r"|symbols?|accessions?|list|x|v1)+$"
+)
 _FOLD = re.compile(r"fold|fc|ratio(?!n)|^rq$")
 _NOT_THE_FOLD = re.compile(r"(?:fc|change)s[ed]|stderr|error|ci(?:low|up|[lr]$)|pval|padj|fdr|rank")
 _ADJUSTED = re.compile(
@@ -20,6 +24,11 @@ def _key(heading: str) -> str:
 
 def is_name(heading: str) -> bool:
     return _NAME.search(_key(heading)) is not None
+
+
+def heads_a_list(heading: str) -> bool:
+    """With no other heading beside it, a mere mention of "mir" may be a misspelt name."""
+    return _NAMES_ALONE.search(_key(heading)) is not None
 
 
 def fold_scale(heading: str) -> Scale | None:

@@ -103,10 +103,11 @@ def _as_header(row: Row, names: int) -> tuple[int, bool, bool]:
     filled = [cell for cell in row if cell]
     wordy = not any(is_missing(cell) or read_number(cell) is not None for cell in filled)
     name = _cell(row, names)
+    is_heading = headings.is_name if len(filled) > 1 else headings.heads_a_list
     return (
         sum(map(headings.is_statistic, filled)) if len(row) > 1 else 0,
         wordy and len(filled) > 1,
-        wordy and headings.is_name(name) and not any(map(str.isdigit, name.removeprefix("V1"))),
+        wordy and is_heading(name) and not any(map(str.isdigit, name.removeprefix("V1"))),
     )
 
 

@@ -55,6 +55,7 @@ def read_list(params: Report, resolve: Resolver) -> Listed:
     layout = lay_out(_sheet(params.table, resolve), resolve)
     notes = [f"Rows above the header, taken as a title: {layout.titles}."] if layout.titles else []
     if names := _loose_names(layout, params, resolve):
+        notes += [f"“{layout.labels[0]}” was taken as the list's heading."] * layout.has_header
         listed = Listed([Entry(name[:MAX_TEXT]) for name in names], notes=notes)
     else:
         listed = _read_table(layout, params, resolve, notes)
