@@ -101,7 +101,7 @@ class Reader(_Routine):
     def step(self):
         for mirna in MARKED:
             self._ask("associations", mirna, lambda rows: sum(row["papers"] for row in rows))
-            self._ask("evidence", mirna, lambda rows: len({row["pmid"] for row in rows}))
+            self._ask("evidence", mirna, _counted_papers)
 
     def _ask(self, query, mirna, count):
         params = {"mirna": mirna, "disease": "scurvy", "limit": 0}
@@ -113,6 +113,10 @@ class Reader(_Routine):
     def torn_models(self):
         """Every marked paper names both miRNAs, so all four counts of one model must agree."""
         return {version: counts for version, counts in self.seen.items() if len(counts) > 1}
+
+
+def _counted_papers(evidence):
+    return len({row["pmid"] for row in evidence if not row["retracted"]})
 
 
 class Submitter(_Routine):

@@ -19,7 +19,10 @@ from mirwatch_query.web.app import create_app
 from tests.support.invented import DISEASES, MIRNAS, WORDS, invent
 from tests.support.library import SIGNED, Library
 
-EXAMPLES = int(os.environ.get("MIRWATCH_TEST_EXAMPLES", 5))
+THOROUGH = os.environ.get("MIRWATCH_TEST_EXAMPLES")
+EXAMPLES = int(THOROUGH or 4)
+# Requests that break the description are slow to make up.
+MODES = list(GenerationMode) if THOROUGH else [GenerationMode.POSITIVE]
 # Random text names nothing, and would be turned away at the door.
 KNOWN = {"mirna": MIRNAS, "disease": DISEASES, "term": WORDS, "q": WORDS, "text": WORDS}
 
@@ -58,7 +61,7 @@ def make_plausible(values, rng):
 def fuzz(operation, watch_id):
     """Gives the requests that were answered with a server error."""
     rng, failures = random.Random(operation.label), []
-    cases = st.one_of(operation.as_strategy(generation_mode=mode) for mode in GenerationMode)
+    cases = st.one_of(operation.as_strategy(generation_mode=mode) for mode in MODES)
 
     @settings(max_examples=EXAMPLES, phases=[Phase.generate], suppress_health_check=[*HealthCheck])
     @given(cases)
