@@ -7,7 +7,7 @@ import pytest
 from msgspec.structs import replace
 
 from mirwatch.names.mirnas import MirnaVocabulary
-from mirwatch.records import Heading, Standing
+from mirwatch.records import Heading, Richness, Standing
 from mirwatch.store import backlog, changes, events, following, papers, vocab, watch_cursor
 from mirwatch.store.following import Following
 from mirwatch.store.papers import Arrival
@@ -109,6 +109,16 @@ def test_old_papers_a_backfill_and_a_retag_are_no_news(watcher):
     library.add(recent := study("miR-21", year=date.today().year - 1))
 
     assert watcher.pmids(watch) == [recent.pmid]
+
+
+def test_the_full_records_of_old_citations_are_no_news_unless_one_is_retracted(watcher):
+    full = [study("miR-21", "cells", headings=(Heading("D005910", "Glioma"),)) for _ in range(3)]
+    watcher.library.add(*(replace(each, headings=(), richness=Richness.CITATION) for each in full))
+    watch = watcher.start(mirna="miR-21", disease="glioma")
+
+    watcher.library.add(replace(full[0], standing=Standing.RETRACTED), *full[1:])
+
+    assert [(x["kind"], x["pmid"]) for x in watcher.told(watch)] == [("retraction", full[0].pmid)]
 
 
 def test_a_renamed_mirna_keeps_matching_and_the_update_floods_nobody(watcher):

@@ -175,10 +175,12 @@ class _Batch:
 def _cause(paper: Paper, old: Copy | None, arrival: Arrival) -> Cause:
     if arrival is Arrival.BACKFILL:
         return Cause.LOADED
-    if old is not None:
-        return Cause.REVISED
-    recent = (paper.year or 0) >= date.today().year - 1
-    return Cause.NEW if recent or arrival is Arrival.POLL else Cause.LOADED
+    is_news = arrival is Arrival.POLL or (paper.year or 0) >= date.today().year - 1
+    if old is None:
+        return Cause.NEW if is_news else Cause.LOADED
+    # The full record of an old citation adds MeSH headings, but PubMed has revised nothing.
+    is_filled_in = old.digest and old.richness == Richness.CITATION < paper.richness
+    return Cause.LOADED if is_filled_in and not is_news else Cause.REVISED
 
 
 def _curated(connection: Connection, pmids: Iterable[int]) -> set[int]:
