@@ -70,7 +70,7 @@ def test_a_watch_that_cannot_work_is_refused_with_the_cause(watcher, fields, cau
 
 def test_a_watch_can_be_made_before_there_is_a_model(library):
     watcher = Watcher(library)
-    watch = watcher.start(mirna=["miR-21"], text="gliomas")
+    watch = watcher.start(mirna=["miR-21"], disease=None, text="gliomas")
     assert (library.model, watcher.preview_watch(text="gliomas")["rows"]) == (None, [])
 
     watcher.poll(new := study("miR-21", "glioblastoma"), study("miR-21", "asthma"))

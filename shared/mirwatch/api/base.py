@@ -27,6 +27,8 @@ MAX_LIST = 10_000  # names in a list
 
 
 def _listed(value: Any) -> Any:
+    if value is None:
+        return []
     return [value] if isinstance(value, str | int) else value
 
 
