@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 import psutil
 
-from benchmarks import building, fitting, memory, reading, serving, walk, watches
+from benchmarks import building, fitting, memory, reading, serving, walk, watches, width
 from benchmarks.bench import CACHE, Bench
 from benchmarks.corpus import FULL_SIZE
 from benchmarks.measuring import DisagreementError, Figure
@@ -37,12 +37,13 @@ ROWS: dict[str, Callable[[Bench], Iterable[Figure]]] = {
     "watches": _watches,
     "search": serving.lsi_search,
     "growth": building.growth,
+    "width": width.width,
     "refresh": building.new_papers,
     "http": serving.http,
     "busy": serving.http_during_refreshes,
     "memory": memory.memory,
 }
-ONLY_BY_NAME = {"growth"}
+ONLY_BY_NAME = {"growth", "width"}
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
 
@@ -61,7 +62,7 @@ def main(
     cache: Path,
     markdown: Path | None,
 ) -> None:
-    """Measure ROWS (all but growth, if none is named) on the abstracts in DATA."""
+    """Measure ROWS (all but growth and width, if none is named) on the abstracts in DATA."""
     if not (data / "corpus" / "general.xml.gz").exists():
         raise click.UsageError(f"{data} has no corpus/general.xml.gz. Name the folder with DATA=.")
     for variable in [name for name in os.environ if name.startswith("MIRWATCH_")]:

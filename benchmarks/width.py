@@ -28,6 +28,7 @@ from mirwatch.store import backlog
 from mirwatch_cli.catching_up import catch_up
 from mirwatch_query import warming
 from mirwatch_query.web.app import create_app, warm_pages
+from mirwatch_query.web.preloading import preload
 
 LIMITS = {"query": 0.2, "page": 0.2, "command": 1.0}  # seconds; the other kinds have none
 
@@ -54,6 +55,7 @@ class Width:
     def web(self) -> FlaskClient:
         web = create_app(self.runtime).test_client()
         web.environ_base["HTTP_AUTHORIZATION"] = f"Bearer {self.runtime.settings.access_token()}"
+        preload()
         warm_pages(web.application)
         return web
 

@@ -33,16 +33,18 @@ class Inputs:
         """Names come as often as papers use them. The last of each kind is the heavy end."""
         draw, corpus, lsi = random.Random(seed), model.corpus, model.lsi
 
-        def linked(column: Coded) -> str:
-            return column.names[int(draw.choice(column.codes))]
+        def linked(column: Coded, heavy: str) -> str:
+            return column.names[
+                int(draw.choice(column.codes[column.codes != column.names.find(heavy)]))
+            ]
 
         readable = words.readable(model)
         common = readable[np.argsort(-np.diff(lsi.tally.starts)[readable])[:3000]].tolist()
-        disease = DiseaseVocabulary.bundled().names[linked(corpus.diseases.mesh_id)]
+        disease = DiseaseVocabulary.bundled().names[linked(corpus.diseases.mesh_id, "D009369")]
         phrase = " ".join(lsi.terms[code] for code in draw.sample(common, 2))
         names = draw.sample(lsi.mirnas.all, len(lsi.mirnas))
         return cls(
-            mirnas=[linked(corpus.mirnas.mirna), "miR-21"],
+            mirnas=[linked(corpus.mirnas.mirna, "miR-21"), "miR-21"],
             diseases=[disease, "Neoplasms"],
             texts=[phrase, f"apoptosis in {disease}", "cancer cells expression"],
             lists=[names[:SHORT_LIST], (names * LONG_LIST)[:LONG_LIST]],

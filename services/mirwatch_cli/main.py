@@ -1,5 +1,7 @@
 """The `mirwatch` command. It loads a subcommand only when that one is asked for."""
 
+import atexit
+import gc
 import pkgutil
 from importlib import import_module
 from typing import Any
@@ -28,7 +30,12 @@ class _Commands(click.Group):
         from mirwatch.api import catalog
         from mirwatch_cli.queries import command_of
 
-        return command_of(catalog.find(cmd_name)) if cmd_name in catalog.NAMES else None
+        if cmd_name not in catalog.NAMES:
+            return None
+        # A query loads much and drops little, so looking for garbage took a sixth of its time.
+        gc.set_threshold(1_000_000)
+        atexit.register(gc.freeze)
+        return command_of(catalog.find(cmd_name))
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

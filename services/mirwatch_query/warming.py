@@ -19,6 +19,7 @@ Question: TypeAlias = tuple[str, dict[str, Any]]
 
 PAUSE_SECONDS = 0.5  # between looks for a new model
 SETTLED_SECONDS = 10  # a model that is replaced sooner is not worth the costly questions
+LONGEST_DAYS = 1826  # of the periods that the page of news offers
 
 log = structlog.get_logger()
 
@@ -68,3 +69,5 @@ def costly(_: Model) -> Iterator[Question]:
     yield "clusters", {"terms": 0}
     yield from (("associations", {"strength": x, "limit": 1}) for x in get_args(StrengthName))
     yield "associations", {"source": "mesh", "limit": 1}
+    yield "news", {"kind": "first_link", "days": LONGEST_DAYS}
+    yield from (("rising", x) for x in ({"days": LONGEST_DAYS}, {"of": "pair"}))

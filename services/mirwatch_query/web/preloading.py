@@ -23,6 +23,7 @@ def preload() -> None:
     bundled.mirnas.resolve("ebv-miR-BART1")
     bundled.mirnas.members("miR-34")
     bundled.diseases.descendants(bundled.diseases.resolve("gout"))
+    bundled.diseases.find("no such disease")
     bundled.diseases.complete("gout", 1)
     ConceptVocabulary.bundled().find("p53")
     gc.freeze()  # or the first collection in each worker would copy it all

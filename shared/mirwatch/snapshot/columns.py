@@ -207,7 +207,8 @@ class Tally:
 
         wanted = codes(self.rows, rows) << 32 | codes(self.columns.names, columns)
         keys = self._keys(np.arange(len(self.rows)), self.columns.codes)
-        at = np.searchsorted(keys, wanted)
+        order, at = np.argsort(wanted), np.empty(len(wanted), int)
+        at[order] = np.searchsorted(keys, wanted[order])  # several times quicker in order
         found = np.append(keys, -(2**62))[at] == wanted
         counts = np.zeros((len(at), self.counts.shape[1]), np.int64)
         counts[found] = self.counts[at[found]]
