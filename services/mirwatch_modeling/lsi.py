@@ -37,11 +37,11 @@ def log_entropy(tally: Tally) -> Array:
     """
     counts, first = tally.counts[:, 0], tally.starts[:-1]
     documents = len(tally.columns.names)
-    local: Array = np.log2(counts + 1.0)
+    local: Array = np.log2(counts + 1)
     if documents < 2:
         return local
     totals = np.add.reduceat(counts, first, dtype=float)
-    entropy = np.log2(totals) - np.add.reduceat(counts * np.log2(counts), first) / totals
+    entropy = np.log2(totals) - np.add.reduceat(np.log2(counts) * counts, first) / totals
     weight = 1 - entropy / np.log2(documents)
     local *= np.repeat(np.where(weight > 1e-12, weight, 0), np.diff(tally.starts))
     return local
@@ -62,17 +62,15 @@ def fit(tally: Tally, limit: int) -> Lsi:
     starts = tally.starts.astype(np.int32)
     matrix = csr_array((log_entropy(tally), tally.columns.codes, starts), shape=shape)
     frequent = np.diff(tally.starts) > DENSE_SHARE * shape[1]
-    dense, sparse = matrix[frequent], matrix[~frequent]
+    sparse = matrix[~frequent]
 
-    spectrum, vectors = _decompose(_gram(dense, sparse))
-    k = factor_count(spectrum)
-    factors = np.ascontiguousarray(vectors[:, :k], np.float32)
+    spectrum, factors = _decompose(_gram(_blocks(matrix, frequent), sparse))
+    matrix.data = matrix.data.astype(np.float32)
     term_norms = np.empty(shape[0], np.float32)
-    term_norms[frequent] = _dense_norms(dense.astype(np.float32), factors)
+    term_norms[frequent] = _dense_norms(_blocks(matrix, frequent), factors)
     term_norms[~frequent] = _sparse_norms(sparse, factors)
-    mirna_norms, cosines = _between(factors * spectrum[:k].astype(np.float32))
-    weights = matrix.data.astype(np.float32)
-    return Lsi(tally, limit, weights, spectrum, factors, mirna_norms, term_norms, cosines)
+    mirna_norms, cosines = _between(factors * spectrum[: factors.shape[1]].astype(np.float32))
+    return Lsi(tally, limit, matrix.data, spectrum, factors, mirna_norms, term_norms, cosines)
 
 
 def _between(points: Array) -> tuple[Array, Array]:
@@ -82,32 +80,34 @@ def _between(points: Array) -> tuple[Array, Array]:
     return lengths[:, 0], directions @ directions.T
 
 
-def _blocks(rows: csr_array) -> Iterator[Array]:
-    step = max(1, BLOCK_CELLS // max(1, rows.shape[1]))
-    return (rows[start : start + step].toarray() for start in range(0, rows.shape[0], step))
+def _blocks(matrix: csr_array, chosen: Array) -> Iterator[Array]:
+    rows, step = np.flatnonzero(chosen), max(1, BLOCK_CELLS // max(1, matrix.shape[1]))
+    return (matrix[rows[start : start + step]].toarray() for start in range(0, len(rows), step))
 
 
-def _gram(dense: csr_array, sparse: csr_array) -> Array:
+def _gram(dense: Iterator[Array], sparse: csr_array) -> Array:
     gram: Array = (sparse.T @ sparse).toarray()
-    for block in _blocks(dense):
+    for block in dense:
         gram += block.T @ block
     return gram
 
 
 def _decompose(gram: Array) -> tuple[Array, Array]:
-    """The non-zero singular values, largest first, and their right singular vectors."""
+    """The non-zero singular values, largest first, and the first k right singular vectors."""
     if not gram.any():
-        return np.empty(0), np.empty((len(gram), 0))
+        return np.empty(0), np.empty((len(gram), 0), np.float32)
     values, vectors = eigh(gram, driver="evd", overwrite_a=True, check_finite=False)
     # miRNAs that have the same papers make the matrix singular, up to rounding.
     rank = np.count_nonzero(values > values[-1] * len(values) * np.finfo(float).eps)
-    vectors = vectors[:, ::-1][:, :rank]
-    return np.sqrt(values[::-1][:rank]), vectors * np.where(vectors.sum(axis=0) < 0, -1, 1)
+    spectrum = np.sqrt(values[::-1][:rank])
+    vectors = vectors[:, ::-1][:, : factor_count(spectrum)]
+    vectors *= np.where(vectors.sum(axis=0) < 0, -1, 1)
+    return spectrum, np.ascontiguousarray(vectors, np.float32)
 
 
-def _dense_norms(rows: csr_array, factors: Array) -> Array:
+def _dense_norms(blocks: Iterator[Array], factors: Array) -> Array:
     """|a V_k| for each row a of A, which is the length of its row of U_k S_k."""
-    norms = [np.linalg.norm(block @ factors, axis=1) for block in _blocks(rows)]
+    norms = [np.linalg.norm(block @ factors, axis=1) for block in blocks]
     return np.concatenate([np.empty(0), *norms])
 
 
