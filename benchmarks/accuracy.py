@@ -24,7 +24,7 @@ from mirwatch.names.vocabularies import Vocabularies
 from mirwatch.records import Paper
 from mirwatch.tags import Direction, MirnaLink, Tags
 from mirwatch_ingest.files import read_papers
-from mirwatch_tagging.tagger import tag_paper
+from mirwatch_tagging.tagger import tag_papers
 
 Span = Sequence[int]
 
@@ -62,9 +62,9 @@ class Bench:
     def tagged_rows(self, name: str) -> list[tuple[dict[str, Any], Tags]]:
         """The rows of a gold table whose paper is in the corpus, each with that paper's tags."""
         rows = [row for row in self.records(name) if int(row["pmid"]) in self.papers]
-        pmids = {row["pmid"] for row in rows}
-        tags = {pmid: tag_paper(self.papers[int(pmid)], self.vocabularies) for pmid in pmids}
-        return [(row, tags[row["pmid"]]) for row in rows]
+        papers = [self.papers[pmid] for pmid in {int(row["pmid"]) for row in rows}]
+        tags = {each.pmid: each for each in tag_papers(papers, self.vocabularies)}
+        return [(row, tags[int(row["pmid"])]) for row in rows]
 
     def links(self, tags: Tags, name: str) -> list[MirnaLink]:
         """The paper's links to a curator's miRNA, at level `mirna`."""
@@ -199,13 +199,10 @@ def direction(bench: Bench) -> Iterator[Figure]:
 
 def speed(bench: Bench) -> Iterator[Figure]:
     papers = list(bench.papers.values())
-    tag_paper(papers[0], bench.vocabularies)  # builds the automata
+    next(tag_papers(papers[:1], bench.vocabularies))  # builds the automata
     start = time.process_time()
-    for paper in papers:
-        tag_paper(paper, bench.vocabularies)
-    yield Figure(
-        "Abstracts per CPU second", round(len(papers) / (time.process_time() - start)), 4000
-    )
+    tagged = sum(1 for _ in tag_papers(papers, bench.vocabularies))
+    yield Figure("Abstracts per CPU second", round(tagged / (time.process_time() - start)), 4000)
 
 
 MEASURES = (

@@ -9,7 +9,7 @@ from mirwatch.store.database import pack
 from mirwatch_tagging import editions, tagger
 from mirwatch_tagging.species import check_species
 
-PAPER_SECONDS = 60  # past this the tagger is stuck, and the paper counts as having crashed it
+BATCH_SECONDS = 60  # past this the tagger is stuck, and the batch counts as having crashed it
 
 log = structlog.get_logger()
 
@@ -31,21 +31,19 @@ def tag_batch(runtime: Runtime) -> bool:
         batch = papers.load(connection, claim.pmids)
         links = curated.of_papers(connection, claim.pmids)
 
-    bodies, failures = {}, {}
-    for pmid, paper in batch.items():
-        try:
-            with watchdog.limit(PAPER_SECONDS, f"tagging PMID {pmid}"):
-                tags = tagger.tag_paper(paper, vocabularies, species, links.get(pmid, {}))
-            bodies[pmid] = pack(tags)
-        except Exception as error:  # one paper must not hold up its batch
-            log.exception("paper could not be tagged", pmid=pmid)
-            failures[pmid] = repr(error)[:300]
+    try:
+        with watchdog.limit(BATCH_SECONDS, "tagging a batch"):
+            tagged = tagger.tag_papers(list(batch.values()), vocabularies, species, links)
+            bodies = {tags.pmid: pack(tags) for tags in tagged}
+    except Exception as error:  # it comes back in ever smaller batches, until one paper fails alone
+        log.exception("batch could not be tagged", papers=len(batch), first=claim.pmids[0])
+        with db.write() as connection:
+            backlog.release(connection, claim, repr(error)[:300])
+        return True
 
     with db.write() as connection:
         if not editions.confirm(connection, edition):
             return True
-        for pmid, failure in failures.items():
-            backlog.release(connection, claim, pmid, failure)
         changed = changes.record(connection, bodies, backlog.finish(connection, claim))
     metrics.PAPERS_TAGGED.inc(len(bodies))
     log.info("batch tagged", papers=len(bodies), changed=changed)

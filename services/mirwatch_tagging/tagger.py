@@ -39,25 +39,15 @@ _MAJOR_TOPIC = Source.MESH | Source.MAJOR
 _CLUSTER_GAP = 3  # characters between the two ends of a cluster's name, as in "17 ~ 92"
 
 
-def tag_paper(
-    paper: Paper,
-    vocabularies: Vocabularies,
-    species: str = "mammals",
-    curated: Mapping[str, Origin] = MappingProxyType({}),
-) -> Tags:
-    """Tag a paper. `curated` gives the miRNAs that curators link to it, each with its origins."""
-    return next(tag_papers([paper], vocabularies, species, {paper.pmid: curated}))
-
-
 def tag_papers(
     papers: Sequence[Paper],
     vocabularies: Vocabularies,
     species: str = "mammals",
     curated: Mapping[int, Mapping[str, Origin]] = MappingProxyType({}),
 ) -> Iterator[Tags]:
-    """Each paper's tags, with `curated` by PMID.
+    """Each paper's tags. `curated` gives, by PMID, the miRNAs that curators link to a paper.
 
-    This is faster than one by one, as each step's tables stay in the processor's caches.
+    Papers go through each step in groups, so that its tables stay in the processor's caches.
     """
     names, finder = vocabularies.mirnas, _finder(vocabularies.diseases)
     for first in range(0, len(papers), _STRIDE):

@@ -12,9 +12,9 @@ from mirwatch.records import Standing
 from mirwatch.tags import Origin, Source
 from mirwatch.text import terms
 from mirwatch_ingest.files import read_papers
-from mirwatch_tagging.tagger import tag_paper
 from tests.support.invented import invent
 from tests.support.library import Library
+from tests.support.tagging import tag_paper
 
 
 @pytest.fixture(scope="module", params=["invented", "real"])

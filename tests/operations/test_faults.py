@@ -65,7 +65,7 @@ def stored_files(library):
 
 def test_set_aside_papers_are_retried_by_route_and_by_command(library, monkeypatch):
     web = library.web()
-    monkeypatch.setattr(tagger, "tag_paper", lambda *_: 1 / 0)
+    monkeypatch.setattr(tagger, "tag_papers", lambda *_: 1 / 0)
     library.add(paper(1, "miR-21 in glioma."))
     assert "mirwatch_set_aside 1.0" in web.get("/metrics").text
 

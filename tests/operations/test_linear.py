@@ -10,9 +10,9 @@ from mirwatch.errors import MirwatchError
 from mirwatch.names.diseases import DiseaseVocabulary
 from mirwatch.names.mirnas import MirnaVocabulary
 from mirwatch.names.vocabularies import Vocabularies
-from mirwatch_tagging.tagger import tag_paper
 from tests.ingest.samples import entries
 from tests.support.library import paper
+from tests.support.tagging import tag_paper
 
 PROSE = [
     *("miR-21", "miR-", "let-7", "hsa-", "-5p", "a", "/", "1", "22", ", ", " and ", "-", "~", " "),

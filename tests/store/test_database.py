@@ -43,7 +43,7 @@ def test_any_text_can_be_stored_and_looked_for(db):
     claim, job = backlog.claim(db), jobs.submit(db, "queue", "tag", odd, max_queued=1)
 
     with db.write() as connection:
-        backlog.release(connection, claim, 1, odd)
+        backlog.release(connection, claim, odd)
         jobs.fail(connection, job, "error", odd)
 
         assert connection.scalar(select(schema.untagged.c.error))[2:] == odd[2:]

@@ -7,8 +7,8 @@ import numpy as np
 
 from mirwatch.names.vocabularies import Vocabularies
 from mirwatch.records import Standing
-from mirwatch_tagging.tagger import tag_paper
 from tests.support.library import paper
+from tests.support.tagging import tag_paper
 
 THEMES = {
     "liver": ("hepatitis C", "lipid metabolism", "ABCA1", "liver sinusoid bile portal"),

@@ -1,6 +1,6 @@
 from mirwatch.names.vocabularies import Vocabularies
 from mirwatch.records import Paper
-from mirwatch_tagging.tagger import tag_paper
+from tests.support.tagging import tag_paper
 
 
 def tagged(abstract="", title="A study", species="mammals", curated=None, **fields):

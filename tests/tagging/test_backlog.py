@@ -11,9 +11,9 @@ from tests.support.library import paper
 
 def test_raising_the_taggers_version_retags_the_stored_papers(library, monkeypatch):
     library.add(paper(1, "miR-21 in glioma."))
-    tag_paper = tagger.tag_paper
+    tag_papers = tagger.tag_papers
     monkeypatch.setattr(
-        tagger, "tag_paper", lambda _, *rest: tag_paper(paper(1, "miR-9 in glioma."), *rest)
+        tagger, "tag_papers", lambda _, *rest: tag_papers([paper(1, "miR-9 in glioma.")], *rest)
     )
     assert library.catch_up().column("associations", "mirna", disease="glioma") == ["miR-21"]
 
@@ -33,14 +33,14 @@ def test_an_outdated_tagger_leaves_the_work_to_newer_ones(library, monkeypatch):
 
 
 def test_a_revision_that_comes_during_tagging_is_not_lost(library, monkeypatch):
-    tag_paper = tagger.tag_paper
+    tag_papers = tagger.tag_papers
 
     def interrupted(*arguments):
         monkeypatch.undo()
         papers.save(library.db, [paper(1, "miR-9 in glioma.")], papers.Arrival.POLL)
-        return tag_paper(*arguments)
+        return tag_papers(*arguments)
 
-    monkeypatch.setattr(tagger, "tag_paper", interrupted)
+    monkeypatch.setattr(tagger, "tag_papers", interrupted)
 
     library.add(paper(1, "miR-21 in glioma."))
 
@@ -57,14 +57,14 @@ def test_fresh_papers_are_tagged_before_a_backfill(library, monkeypatch):
 
 @pytest.mark.parametrize("crash", [ValueError("odd"), SystemExit()], ids=["error", "death"])
 def test_a_paper_that_always_crashes_the_tagger_is_set_aside_alone(library, monkeypatch, crash):
-    tag_paper = tagger.tag_paper
+    tag_papers = tagger.tag_papers
 
-    def fragile(each, *rest):
-        if each.pmid == 17:
+    def fragile(batch, *rest):
+        if any(each.pmid == 17 for each in batch):
             raise crash
-        return tag_paper(each, *rest)
+        return tag_papers(batch, *rest)
 
-    monkeypatch.setattr(tagger, "tag_paper", fragile)
+    monkeypatch.setattr(tagger, "tag_papers", fragile)
     monkeypatch.setattr(backlog, "LEASE_SECONDS", -1)
     papers.save(library.db, [paper(pmid, "miR-21") for pmid in range(1, 151)], papers.Arrival.POLL)
     while status(library.runtime)["backlog"]["tagging"]:

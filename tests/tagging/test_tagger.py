@@ -7,7 +7,8 @@ from mirwatch.names.concepts import ConceptVocabulary
 from mirwatch.names.vocabularies import Vocabularies
 from mirwatch.records import Heading, Paper, Standing
 from mirwatch.tags import LAST_PLACE, Origin, Source, Tags
-from mirwatch_tagging.tagger import tag_paper, tag_papers
+from mirwatch_tagging.tagger import tag_papers
+from tests.support.tagging import tag_paper
 from tests.tagging.tagged import tagged
 
 GLIOMA, ASTHMA, MELANOMA = "D005910", "D001249", "D008545"

@@ -13,7 +13,7 @@ from mirwatch.store.database import Database, insert
 from mirwatch.store.leases import LEASE_SECONDS
 from mirwatch.store.schema import records, untagged
 
-# The batch size at each attempt. A paper that kills its worker takes its batch down with it, so
+# The batch size at each attempt. A paper that crashes the tagger takes its batch down with it, so
 # batches shrink until it fails alone; after the last attempt it is set aside.
 BATCH_SIZES = (1000, 100, 10, 1, 1)
 
@@ -103,9 +103,9 @@ def claim(db: Database) -> Claim | None:
     return Claim(token, pmids)
 
 
-def release(connection: Connection, claim: Claim, pmid: int, error: str) -> None:
-    """Hand back a paper that could not be tagged."""
-    failed = update(untagged).where(untagged.c.pmid == pmid, untagged.c.claim == claim.token)
+def release(connection: Connection, claim: Claim, error: str) -> None:
+    """Hand back a batch that could not be tagged."""
+    failed = update(untagged).where(claim.rows)
     connection.execute(failed.values(claim=None, claimed_until=0, error=error))
 
 
