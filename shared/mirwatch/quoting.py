@@ -1,7 +1,7 @@
 """The sentence of a paper that best shows a link, and what to highlight in it."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache, reduce
 from operator import or_
@@ -28,13 +28,18 @@ class Focus:
 
     @cached_property
     def _words(self) -> dict[str, str]:
-        spelled = (each for phrase in self.phrases for each in spellings(phrase).items())
-        return {spelling: word for word, some in spelled for spelling in sorted(some)}
+        return _words_by_spelling(*map(tuple, self.phrases))
 
     def words_in(self, held: Sequence[str]) -> set[str]:
         """The words of the phrases that these terms hold, in any spelling."""
         found = {*held, *(head for term in held if "-" in term for head in heads(term))}
         return {self._words[each] for each in self._words.keys() & found}
+
+
+@lru_cache(1 << 12)
+def _words_by_spelling(*phrases: tuple[str, ...]) -> dict[str, str]:
+    spelled = (each for phrase in phrases for each in spellings(phrase).items())
+    return {spelling: word for word, some in spelled for spelling in sorted(some)}
 
 
 def quote(tags: Tags, links: Sequence[MirnaLink], focus: Focus) -> tuple[str, list[Highlight]]:
@@ -45,21 +50,23 @@ def quote(tags: Tags, links: Sequence[MirnaLink], focus: Focus) -> tuple[str, li
 def best_sentence(tags: Tags, links: Sequence[MirnaLink], focus: Focus) -> int:
     """Best is one that names the miRNA, holds the words, gives the direction, names the disease."""
     directed = {link.direction_sentence for link in links if link.direction}
-    diseases = [each for each in tags.diseases if each.mesh_id in focus.mesh_ids]
+    diseases = _union(each.places for each in tags.diseases if each.mesh_id in focus.mesh_ids)
     named = [each.places for each in tags.concepts if each.id in focus.concept_ids]
     named += [each.places for each in tags.mirnas if each.mirna in focus.other_mirnas]
     held = tags.terms.split(SENTENCE_BREAK) if focus.phrases else ()
-    naming, every = reduce(or_, (link.places for link in links), 0), range(len(tags.sentences))
+    naming, every = _union(link.places for link in links), range(len(tags.sentences))
 
     def merit(index: int) -> tuple[int, bool, bool]:
         words = focus.words_in(held[index].split()) if held else ()
-        return (
-            len(words) + sum(bool(places & place(index)) for places in named),
-            index in directed,
-            any(each.places & place(index) for each in diseases),
-        )
+        bit = place(index)
+        wanted = len(words) + len([places for places in named if places & bit])
+        return wanted, index in directed, bool(diseases & bit)
 
     return max([index for index in every if naming & place(index)] or every, key=merit)
+
+
+def _union(places: Iterable[int]) -> int:
+    return reduce(or_, places, 0)
 
 
 def highlights(
