@@ -32,7 +32,7 @@ def tag_batch(runtime: Runtime) -> bool:
         links = curated.of_papers(connection, claim.pmids)
 
     try:
-        with watchdog.limit(BATCH_SECONDS, "tagging a batch"):
+        with watchdog.limit(BATCH_SECONDS, f"tagging the batch of PMID {claim.pmids[0]}"):
             tagged = tagger.tag_papers(list(batch.values()), vocabularies, species, links)
             bodies = {tags.pmid: pack(tags) for tags in tagged}
     except Exception as error:  # it comes back in ever smaller batches, until one paper fails alone
