@@ -178,7 +178,9 @@ def test_rankings_do_not_depend_on_the_order_in_which_papers_came(invented, libr
     at_once, papers = invented
     rng = random.Random(5)
     shuffled = rng.sample(papers, len(papers))
-    drafts = [invent(rng, each.pmid, headings=()) for each in shuffled[140:]]
+    drafts = [
+        invent(rng, each.pmid, headings=(), standing=Standing.SOUND) for each in shuffled[140:]
+    ]
     library.add(*shuffled[:90], *drafts)
     library.add(*shuffled[90:120]).add(*shuffled[120:])
     questions = [("search", {"q": q}) for q in TEXTS] + [("candidates", {"disease": "asthma"})]

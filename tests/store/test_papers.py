@@ -146,3 +146,14 @@ def test_replaying_a_history_in_any_order_changes_nothing(db, seed):
     assert {pmid: paper.title for pmid, paper in stored(db).items()} == {
         pmid: paper.title for pmid, paper in expected.items() if paper.title.startswith("Wanted")
     }
+
+
+def test_only_a_newer_copy_takes_a_retraction_back(library):
+    def standing_after(**fields):
+        offer(library.db, replace(INDEXED, **fields))
+        with library.db.read() as connection:
+            return papers.load(connection, [1])[1].standing
+
+    assert standing_after(standing=Standing.RETRACTED) is Standing.RETRACTED
+    assert standing_after() is Standing.RETRACTED
+    assert standing_after(revised="2021-01-01") is Standing.SOUND

@@ -150,11 +150,14 @@ class _Batch:
         return is_revision or old.digest in (None, new.digest) or not self._loses(offer.paper)
 
     def _loses(self, new: Paper) -> bool:
-        """Whether the latest copy has MeSH headings or an abstract that this one lacks."""
-        if new.headings and new.abstract:
-            return False
+        """Whether the latest copy has headings, an abstract or a retraction that this one lacks."""
         offer = self.changed.get(new.pmid)
-        old = offer.paper if offer else load(self.connection, [new.pmid])[new.pmid]
+        stored = select(records.c.body).where(records.c.pmid == new.pmid)
+        body = offer.body if offer else self.connection.execute(stored).scalar_one()
+        old = unpack(body, Paper)
+        is_newer = (new.version, new.revised) > (old.version, old.revised)
+        if old.standing is Standing.RETRACTED and new.standing.counted and not is_newer:
+            return True
         return bool((old.headings and not new.headings) or (old.abstract and not new.abstract))
 
     def write(self, arrival: Arrival) -> None:
