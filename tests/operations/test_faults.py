@@ -125,6 +125,18 @@ def test_a_damaged_model_is_noticed_while_nothing_changes(library, damage):
     assert library.column("evidence", "pmid", term="glioma") == [1]
 
 
+def test_a_job_waits_while_a_damaged_model_is_rebuilt(library, monkeypatch):
+    library.add(paper(1, "miR-21 in glioma."))
+    (library.runtime.archive.folder / newest(library).parts[0].name).unlink()
+    monkeypatch.setattr(query_tasks, "sleep", lambda _: library.catch_up())
+
+    with Library(library.runtime.settings.home) as restarted:
+        job = jobs.submit(restarted.runtime, Task.QUICK_JOBS, "search", {"q": "glioma"})
+        query_tasks.run_job(Task.QUICK_JOBS, restarted.runtime)
+
+    assert library.web().get(f"/api/v1/jobs/{job.id}").json["result"]["model"]["version"] == 2
+
+
 def test_a_reader_lets_go_of_a_model_whose_file_is_overwritten(library):
     web = library.add(paper(1, "miR-21 in glioma.")).add(paper(2, "miR-9 in glioma.")).web()
     file = library.runtime.archive.folder / library.model.manifest.parts[0].name
