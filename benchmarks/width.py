@@ -45,7 +45,7 @@ class Width:
     bench: Bench
     runtime: Runtime
     seed: int = 0
-    clock: Callable[[], float] = time.perf_counter  # of the kinds that run in this process
+    clock: Callable[[], float] = time.perf_counter  # of queries, pages, exports and commands
 
     @cached_property
     def inputs(self) -> Inputs:
@@ -69,12 +69,20 @@ class Width:
         send = partial(self.web.post, path, json=body) if body else partial(self.web.get, path)
         vars(self.runtime).pop("archive", None)
         warming.warm(self.runtime)
-        seconds = []
-        for _ in range(2):
-            started, status = self.clock(), send().status_code
-            seconds.append(self.clock() - started)
+
+        def fetch() -> None:
+            status = send().status_code
             agree(status < 400, f"status: {work} gave {status}")
-        return Timing(kind, work, *seconds)
+
+        return Timing(kind, work, self._seconds(fetch), self._seconds(fetch))
+
+    def command(self, work: str, *words: object) -> Timing:
+        return Timing("command", work, self._seconds(partial(self.run, *words)))
+
+    def _seconds(self, work: Callable[[], object]) -> float:
+        started = self.clock()
+        work()
+        return self.clock() - started
 
     def run(self, *words: object) -> None:
         command = processes.start(self.runtime.settings.home, *words, cores=0, **self.settings)
@@ -109,8 +117,8 @@ def commands(width: Width) -> Iterator[Timing]:
     for query, (first, *others) in plain.items():
         heavy = [x for x in others if len(x) == 1 and {"miR-21", "Neoplasms"} & {str(*x.values())}]
         for params in (first, *heavy):
-            yield _twice("command", worded(query, params), width.run, query, *_options(params))
-    yield _twice("command", "status", width.run, "status")
+            yield width.command(worded(query, params), query, *_options(params))
+    yield width.command("status", "status")
 
 
 def _options(params: dict[str, Any]) -> Iterator[str]:
@@ -145,6 +153,7 @@ def _parsed(query: str, params: dict[str, Any]) -> Any:
 
 def upkeep(width: Width) -> Iterator[Timing]:
     folder, gold = width.bench.scratch(), width.bench.data / "gold" / "hmdd.tsv"
+    width.runtime.db.close()  # or `restore` would find the database in use
     for words in (
         ("evaluate", gold, "--output", folder / "evaluation.html"),
         ("vocab", "status"),
@@ -173,7 +182,7 @@ def _twice(kind: str, work: str, function: Callable[..., object], *given: object
     return first._replace(again=again.first)
 
 
-PARTS = {x.__name__: x for x in (queries, pages, exports, commands, served, upkeep, retag)}
+PARTS = {x.__name__: x for x in (queries, pages, exports, commands, served, retag, upkeep)}
 
 
 def width(bench: Bench) -> Iterator[Figure]:
@@ -205,6 +214,12 @@ def _lines(timings: Iterable[Timing], most: int) -> Iterator[str]:
             yield f"{duration(first):>10} {duration(again) if again else '':>10}  {work}"
 
 
+def cpu_seconds() -> float:
+    """Of this process and of its children that have ended."""
+    times = os.times()
+    return time.process_time() + times.children_user + times.children_system
+
+
 def _runtime(bench: Bench, real: bool, database_url: str | None) -> Runtime:
     if bench.built or not (real or database_url):
         return bench.runtime
@@ -223,7 +238,7 @@ def _runtime(bench: Bench, real: bool, database_url: str | None) -> Runtime:
 @click.option("--built", type=Path, help="A data folder to copy, in place of an import.")
 @click.option("--database-url", help="A scratch PostgreSQL database, which this overwrites.")
 @click.option("--seed", default=0, help="Of the inputs.")
-@click.option("--cpu", is_flag=True, help="Time queries, pages and exports by CPU, not the clock.")
+@click.option("--cpu", is_flag=True, help="Time queries, pages, exports and commands by CPU.")
 @click.option("--most", default=8, help="How many of each kind to print.")
 def main(data: Path, parts: tuple[str, ...], seed: int, cpu: bool, most: int, **where: Any) -> None:
     """Time PARTS (all, if none is named) on the abstracts in DATA, and print the slowest."""
@@ -234,7 +249,7 @@ def main(data: Path, parts: tuple[str, ...], seed: int, cpu: bool, most: int, **
     logs.configure(Settings(), "cli", level="warning")
     with ExitStack() as exits:
         bench = Bench(data, CACHE, exits, built=where.pop("built"))
-        clock = time.process_time if cpu else time.perf_counter
+        clock = cpu_seconds if cpu else time.perf_counter
         subject = Width(bench, _runtime(bench, **where), seed, clock)
         for name in parts or PARTS:
             click.echo("\n".join(_lines(PARTS[name](subject), most)))

@@ -5,6 +5,7 @@ from importlib import import_module
 
 from mirwatch.api import catalog
 from mirwatch.names.concepts import ConceptVocabulary
+from mirwatch.names.disease_mentions import find_diseases
 from mirwatch.names.vocabularies import Vocabularies
 from mirwatch_query import queries
 
@@ -25,5 +26,6 @@ def preload() -> None:
     bundled.diseases.descendants(bundled.diseases.resolve("gout"))
     bundled.diseases.find("no such disease")
     bundled.diseases.complete("gout", 1)
+    find_diseases("gout", bundled.diseases)
     ConceptVocabulary.bundled().find("p53")
     gc.freeze()  # or the first collection in each worker would copy it all
