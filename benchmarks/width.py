@@ -1,6 +1,9 @@
 """Time every query, page, export, job, command and client call, and print the slowest.
 
-python -m benchmarks.width DATA [KIND]...
+python -m benchmarks.width DATA [PART]...
+
+Each part starts on a newly opened model. What the warming leaves undone falls to the first request
+that needs it.
 """
 
 import os
@@ -64,11 +67,13 @@ class Width:
         url = self.runtime.settings.database_url
         return {"database_url": url.get_secret_value()} if url else {}
 
-    def request(self, kind: str, work: str, path: str, body: object = None) -> Timing:
-        """First on a model that is newly opened and warmed, as a web worker's is, then again."""
-        send = partial(self.web.post, path, json=body) if body else partial(self.web.get, path)
+    def reopen(self) -> None:
+        """Forget all that was worked out, and warm the model as a web worker does."""
         vars(self.runtime).pop("archive", None)
         warming.warm(self.runtime)
+
+    def request(self, kind: str, work: str, path: str, body: object = None) -> Timing:
+        send = partial(self.web.post, path, json=body) if body else partial(self.web.get, path)
 
         def fetch() -> None:
             status = send().status_code
@@ -95,15 +100,19 @@ def queries(width: Width) -> Iterator[Timing]:
     asked = list(width_cases.questions(width.inputs))
     light = {name for name in catalog.NAMES if not catalog.find(name).params.heavy}
     agree(light == {query for query, _ in asked}, "the queries that there are")
+    width.reopen()
     for query, params in asked:
         yield width.request("query", worded(query, params), f"/api/v1/{query}", params)
 
 
 def pages(width: Width) -> Iterator[Timing]:
-    return (width.request("page", path[:70], path) for path in width_cases.pages(width.inputs))
+    width.reopen()
+    for path in width_cases.pages(width.inputs):
+        yield width.request("page", path[:70], path)
 
 
 def exports(width: Width) -> Iterator[Timing]:
+    width.reopen()
     for query, params in width_cases.exports(width.inputs):
         for name in (f"{query}.{format_}" for format_ in formats.of(query)):
             yield width.request("export", worded(name, params), f"/api/v1/export/{name}", params)
