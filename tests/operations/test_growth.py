@@ -80,25 +80,25 @@ def kept(db, ids):
         return [each for each in ids if stored_jobs.get(connection, each)]
 
 
-def test_the_oldest_results_make_room_for_new_ones(either_db, monkeypatch):
+def test_the_oldest_results_make_room_for_new_ones(db, monkeypatch):
     monkeypatch.setattr(stored_jobs, "MAX_KEPT_BYTES", 250_000)
     monkeypatch.setattr(stored_jobs, "MAX_KEPT_JOBS", 3)
 
-    bulky = [finish(either_db, "x" * 100_000) for _ in range(4)]
-    assert kept(either_db, bulky) == bulky[-2:]
+    bulky = [finish(db, "x" * 100_000) for _ in range(4)]
+    assert kept(db, bulky) == bulky[-2:]
 
-    small = [finish(either_db, "x") for _ in range(4)]
-    with either_db.write() as connection:
+    small = [finish(db, "x") for _ in range(4)]
+    with db.write() as connection:
         stored_jobs.expire(connection, ended_before=0)
-    assert kept(either_db, bulky + small) == small[-3:]
+    assert kept(db, bulky + small) == small[-3:]
 
 
-def test_neither_waiting_jobs_nor_one_result_can_fill_the_database(either_db, monkeypatch):
+def test_neither_waiting_jobs_nor_one_result_can_fill_the_database(db, monkeypatch):
     monkeypatch.setattr(stored_jobs, "MAX_WAITING_BYTES", 1000)
     monkeypatch.setattr(stored_jobs, "MAX_RESULT_BYTES", 1000)
     with pytest.raises(TooLargeError):
-        finish(either_db, "x" * 1000)
+        finish(db, "x" * 1000)
 
-    stored_jobs.submit(either_db, QUEUE.value, "tag", "x" * 600, max_queued=9)
+    stored_jobs.submit(db, QUEUE.value, "tag", "x" * 600, max_queued=9)
     with pytest.raises(BusyError):
-        stored_jobs.submit(either_db, QUEUE.value, "tag", "x" * 600, max_queued=9)
+        stored_jobs.submit(db, QUEUE.value, "tag", "x" * 600, max_queued=9)
