@@ -11,7 +11,7 @@ from mirwatch.records import Paper
 
 # Whatever makes a paper relevant holds one of these, once case and punctuation are gone.
 _CUES = BytesAhoCorasick(
-    [b"mir", b"micror", b"let7", b"lin4", b"lsy6"], MatchKind.LeftmostFirst, Implementation.DFA
+    [b"mir", b"icror", b"let7", b"lin4", b"lsy6"], MatchKind.LeftmostFirst, Implementation.DFA
 )
 _LOWER_CASE = bytes(range(256)).lower()
 _PUNCTUATION = bytes(set(range(256)) - set((string.ascii_letters + string.digits).encode()))
