@@ -10,6 +10,7 @@ from mirwatch.names.mirnas import MirnaVocabulary
 from mirwatch.records import Paper
 
 # Whatever makes a paper relevant holds one of these, once case and punctuation are gone.
+# "icror" scans faster than "micror" would.
 _CUES = BytesAhoCorasick(
     [b"mir", b"icror", b"let7", b"lin4", b"lsy6"], MatchKind.LeftmostFirst, Implementation.DFA
 )
