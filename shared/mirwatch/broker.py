@@ -65,16 +65,16 @@ def _transport_options(settings: Settings, url: str) -> dict[str, Any]:
     }
 
 
-class _FileChannel(filesystem.Channel):  # type: ignore[misc]
-    def _get(self, queue: str) -> Any:
+class _FileChannel(filesystem.Channel):
+    def _get(self, queue: str, timeout: float | None = None) -> Any:
         """kombu can pick a message up before it is written, which would stop the worker."""
         try:
-            return super()._get(queue)
+            return super()._get(queue)  # type: ignore[no-untyped-call]
         except (JSONDecodeError, ChannelError):
             raise Empty from None
 
 
-class FileTransport(filesystem.Transport):  # type: ignore[misc]
+class FileTransport(filesystem.Transport):
     Channel = _FileChannel
 
 

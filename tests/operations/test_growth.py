@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from contextlib import closing
 
 import pytest
 from sqlalchemy import func, select
@@ -12,6 +13,7 @@ from mirwatch.errors import BusyError, TooLargeError
 from mirwatch.messages import Task
 from mirwatch.store import jobs as stored_jobs
 from mirwatch.store import papers, schema
+from mirwatch.store.database import Database
 from mirwatch_ingest.tasks import tidy
 from mirwatch_modeling.publishing import refresh
 from mirwatch_tagging.backlog import tag_batch
@@ -65,6 +67,13 @@ def test_the_files_of_killed_processes_go_when_another_starts(library):
 
     assert set(targets.iterdir()) == {living, own}
     assert not any(counters.iterdir())
+
+
+@pytest.fixture
+def db(database_url):
+    with closing(Database(database_url)) as database:
+        database.prepare()
+        yield database
 
 
 def finish(db, result):
