@@ -1,6 +1,5 @@
 """Refreshing the published model: when it is due, and how it is swapped in."""
 
-import ctypes
 import time
 from datetime import UTC, datetime
 from typing import Any
@@ -8,7 +7,7 @@ from typing import Any
 import structlog
 from sqlalchemy import Connection
 
-from mirwatch import metrics
+from mirwatch import heap, metrics
 from mirwatch.names.vocabularies import Vocabularies
 from mirwatch.runtime import Runtime
 from mirwatch.snapshot.archive import DamagedSnapshotError
@@ -36,7 +35,7 @@ def refresh(runtime: Runtime) -> bool:
             return False
         runtime.archive.sweep(lease.confirm)
         manifest, waited_since = _build_next(runtime, vocabularies)
-        _give_memory_back()
+        heap.give_back()
         with runtime.db.write() as connection:
             lease.confirm(connection)
             manifests.add(connection, manifest)
@@ -144,12 +143,6 @@ def _base(runtime: Runtime, last: Manifest | None, vocabularies: Vocabularies) -
     except DamagedSnapshotError as error:
         log.warning("rebuilding the model from the tags", cause=str(error))
         return None
-
-
-def _give_memory_back() -> None:
-    """glibc would keep hundreds of megabytes that a build has freed."""
-    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
-        trim(0)
 
 
 def _prune(connection: Connection) -> None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
@@ -37,10 +36,6 @@ class Topics:
     shared: "csr_array"  # topics x miRNAs
     topic_papers: Array
     mirna_papers: Array
-
-    @cached_property
-    def by_mirna(self) -> "csr_array":
-        return self.shared.T.tocsr()
 
     def kind(self, topic: int) -> Literal["disease", "process"]:
         return "disease" if topic < len(self.diseases) else "process"
@@ -115,7 +110,8 @@ def labels(context: Context, groups: Sequence[list[str]]) -> list[list[str]]:
     with none of its better topics has no label.
     """
     topics, vocabulary = of(context), context.vocabularies.diseases
-    scores = np.array([_scores(topics, mirnas) for mirnas in groups])
+    by_mirna = topics.shared.T.tocsr()
+    scores = np.array([_scores(topics, by_mirna, mirnas) for mirnas in groups])
     scores[scores <= scores.max(axis=1, keepdims=True) / 3] = 0
     fitting, taken = np.argwhere(scores), set()
     chosen: list[dict[str, str]] = [{} for _ in groups]
@@ -129,7 +125,7 @@ def labels(context: Context, groups: Sequence[list[str]]) -> list[list[str]]:
     return [list(own.values()) for own in chosen]
 
 
-def _scores(topics: Topics, mirnas: list[str]) -> Array:
+def _scores(topics: Topics, by_mirna: "csr_array", mirnas: list[str]) -> Array:
     """s ln(s / b), where s is a topic's share of the miRNAs' papers and b its share of all papers.
 
     Each miRNA has about one vote.
@@ -137,7 +133,7 @@ def _scores(topics: Topics, mirnas: list[str]) -> Array:
     codes = topics.mirnas.encode(mirnas)
     papers = topics.mirna_papers[codes]
     votes = 1 / (papers + STEADYING_PAPERS)
-    shared = topics.by_mirna[codes].T
+    shared = by_mirna[codes].T
     share = shared @ votes / (papers @ votes)
     usual = topics.topic_papers / topics.mirna_papers[0] + RAREST
     members = np.bincount(shared.indices, minlength=len(share))

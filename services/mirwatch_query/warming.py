@@ -7,6 +7,7 @@ from typing import Any, TypeAlias, get_args
 
 import structlog
 
+from mirwatch import heap
 from mirwatch.api import catalog
 from mirwatch.api.base import StrengthName
 from mirwatch.errors import MirwatchError
@@ -33,6 +34,7 @@ def keep_warm(runtime: Runtime) -> None:
         except Exception as error:  # requests meet the same trouble, and report it
             log.debug("not warmed", cause=repr(error))
         model = None  # a replaced model must be free to go
+        heap.give_back()
         time.sleep(PAUSE_SECONDS)
 
 
@@ -70,4 +72,4 @@ def costly(_: Model) -> Iterator[Question]:
     yield from (("associations", {"strength": x, "limit": 1}) for x in get_args(StrengthName))
     yield "associations", {"source": "mesh", "limit": 1}
     yield "news", {"kind": "first_link", "days": LONGEST_DAYS}
-    yield from (("rising", x) for x in ({"days": LONGEST_DAYS}, {"of": "pair"}))
+    yield "rising", {"days": LONGEST_DAYS}

@@ -3,13 +3,14 @@
 import gc
 from importlib import import_module
 
+from mirwatch import heap
 from mirwatch.api import catalog
 from mirwatch.names.concepts import ConceptVocabulary
 from mirwatch.names.disease_mentions import find_diseases
 from mirwatch.names.vocabularies import Vocabularies
 from mirwatch_query import queries
 
-LIBRARIES = ("scipy.linalg", "scipy.sparse.csgraph", "scipy.special")
+LIBRARIES = ("httpx", "scipy.linalg", "scipy.sparse.csgraph", "scipy.special")
 
 
 def preload() -> None:
@@ -28,4 +29,5 @@ def preload() -> None:
     bundled.diseases.complete("gout", 1)
     find_diseases("gout", bundled.diseases)
     ConceptVocabulary.bundled().find("p53")
+    heap.share_between_threads()
     gc.freeze()  # or the first collection in each worker would copy it all
