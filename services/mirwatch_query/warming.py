@@ -34,7 +34,6 @@ def keep_warm(runtime: Runtime) -> None:
         except Exception as error:  # requests meet the same trouble, and report it
             log.debug("not warmed", cause=repr(error))
         model = None  # a replaced model must be free to go
-        heap.give_back()
         time.sleep(PAUSE_SECONDS)
 
 
@@ -44,6 +43,7 @@ def _tend(runtime: Runtime, model: Model) -> None:
         if questions not in model.memos:
             model.memos[questions] = True
             _ask(runtime, model, questions(model))
+            heap.give_back()
 
 
 def warm(runtime: Runtime) -> None:
