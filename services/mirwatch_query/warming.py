@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import count
 from typing import Any, TypeAlias, get_args
 
 import structlog
@@ -19,6 +20,7 @@ from mirwatch_query.context import Context
 Question: TypeAlias = tuple[str, dict[str, Any]]
 
 PAUSE_SECONDS = 0.5  # between looks for a new model
+LOOKS_PER_TRIM = 6  # memory that is given back costs the next requests some page faults
 SETTLED_SECONDS = 10  # a model that is replaced sooner is not worth the costly questions
 LONGEST_DAYS = 1826  # of the periods that the page of news offers
 
@@ -27,13 +29,15 @@ log = structlog.get_logger()
 
 def keep_warm(runtime: Runtime) -> None:
     """Never returns."""
-    while True:
+    for look in count():
         try:
             if model := runtime.archive.current():
                 _tend(runtime, model)
         except Exception as error:  # requests meet the same trouble, and report it
             log.debug("not warmed", cause=repr(error))
         model = None  # a replaced model must be free to go
+        if look % LOOKS_PER_TRIM == 0:
+            heap.give_back()
         time.sleep(PAUSE_SECONDS)
 
 
@@ -43,7 +47,6 @@ def _tend(runtime: Runtime, model: Model) -> None:
         if questions not in model.memos:
             model.memos[questions] = True
             _ask(runtime, model, questions(model))
-            heap.give_back()
 
 
 def warm(runtime: Runtime) -> None:
