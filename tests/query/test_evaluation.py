@@ -208,9 +208,11 @@ def test_the_command_prints_the_answer_and_writes_a_report_that_stands_alone(inv
         page.on("request", lambda request: requests.append(request.url))
         page.on("pageerror", lambda error: errors.append(error))
         page.goto(report.as_uri())
-        page.wait_for_selector("#cohesion .point")
+        page.wait_for_selector("#cohesion circle")
         assert (requests, errors) == ([report.as_uri()], [])
-        assert page.locator(".plot-container").count() == page.locator("[data-plot]").count()
+        known = [row for row in answer["details"]["diseases"] if row["test"] == "known"]
+        assert page.locator("#known circle").count() == 2 * len(known)  # AUC and precision
+        assert page.locator("#leave_one_out svg").count() == 3
         assert f"{figures(answer)['known', 'popularity', 'map']:.3f}" in page.inner_text("#known")
         assert odd in page.inner_text("ul")
         assert page.locator("#injected").count() == 0

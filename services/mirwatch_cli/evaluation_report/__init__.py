@@ -4,7 +4,6 @@ from collections import defaultdict
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from plotly.offline import get_plotlyjs
 
 from mirwatch.api.base import Answer
 from mirwatch.api.queries.evaluate import EvaluationRow
@@ -32,7 +31,6 @@ def render(answer: Answer[EvaluationRow], gold_name: str) -> str:
         notes=answer["notes"],
         tables=_tables(answer["rows"]),
         plots=plots.by_test(details),
-        plotly=get_plotlyjs(),
     )
 
 

@@ -45,3 +45,16 @@ def grid(x: Scale, y: Scale, *, least_step: float = 0) -> Iterator[Markup]:
     for value in y.ticks(32, least_step=least_step):
         yield svg.element("line", x1=x.start, x2=x.end, y1=y(value), y2=y(value), class_="rule")
         yield svg.text(tick_label(value), x.start - 6, y(value), "end", class_="axis")
+
+
+def caption(y_name: str) -> Markup:
+    return svg.text(y_name, 0, 8, "start", class_="axis")
+
+
+def frame(x: Scale, y: Scale, x_name: str, y_name: str) -> Iterator[Markup]:
+    """The grid, and both axes with their names. They need 44 pixels below the plot."""
+    yield from grid(x, y)
+    for value in x.ticks(56):
+        yield svg.text(tick_label(value), x(value), y.start + 14, class_="axis")
+    yield svg.text(x_name, (x.start + x.end) / 2, y.start + 34, class_="axis")
+    yield caption(y_name)

@@ -31,10 +31,7 @@ def scatter(
     x = _scale([point.x for point in points], 44, width - 10, logarithmic)
     y = _scale([point.y for point in points], height - 44, 28, logarithmic)
     parts = [
-        *axes.grid(x, y),
-        *(svg.text(axes.tick_label(n), x(n), height - 30, class_="axis") for n in x.ticks(56)),
-        svg.text(x_name, (x.start + x.end) / 2, height - 10, class_="axis"),
-        svg.text(y_name, 0, 8, "start", class_="axis"),
+        *axes.frame(x, y, x_name, y_name),
         *(_dot(point, x, y) for point in reversed(points)),
         *_labels(points, x, y),
     ]
