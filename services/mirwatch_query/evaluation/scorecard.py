@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache
 from statistics import fmean, median
 from typing import Any
 
@@ -134,7 +133,7 @@ class Scorecard:
 
     def _by_cancer(self) -> tuple[dict[str, set[str]], dict[str, set[int]]]:
         vocabularies = self.context.vocabularies
-        cancers_of = cache(grouping(vocabularies.diseases, "nci20"))
+        cancers_of = grouping(vocabularies.diseases, "nci20")
         families, papers = defaultdict(set), defaultdict(set)
         for pair in self.gold:
             for cancer in cancers_of(pair.mesh_id or ""):
