@@ -180,6 +180,7 @@ def test_a_watch_is_previewed_saved_read_paused_and_deleted_in_a_browser(watcher
     watcher.poll(study("miR-155", change="upregulated", standing=Standing.CONCERN))
     page.reload()
     page.get_by_label("2 unread in the inbox").click()
+    expect(page.locator("header [aria-current=page]")).to_have_text("Watches")
     expect(page.locator(".papers > li")).to_contain_text(["Under an expression of concern."])
     expect(page.locator(".papers > li")).to_contain_text("▲ up")
     press("Mark 2 as read")
