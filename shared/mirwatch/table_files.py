@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import zipfile
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -24,6 +25,11 @@ _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
 _SEPARATORS = "\t;,|"  # of two that fit equally well, the earlier is meant
 _SAMPLE_ROWS = 200
+_QUOTED = re.compile(r""""[^"\n]*+"|'[^'\n]*+'""")
+# A list as it is written in R or Python: hits <- c("miR-21", "miR-155")
+_VECTOR = re.compile(
+    rf"(?:[\w.]++ *+(?:<-|=) *+)?(?:c\(|\[)(?:\s*+(?:{_QUOTED.pattern})\s*+,?)++\s*+[)\]]"
+)
 
 
 def read_rows(content: bytes) -> list[Sheet]:
@@ -85,6 +91,8 @@ def _separated(content: bytes) -> Iterator[Row]:
     text = str(decoded).removeprefix("\ufeff")
     if decoded is None or "\0" in text:
         raise BadInputError("The file is not a table. Save it as CSV, TSV or XLSX.")
+    if _VECTOR.fullmatch(text.strip()):
+        return ([item[0][1:-1]] for item in _QUOTED.finditer(text))
     # R's write.table separates by spaces, and shows it by quoting its header.
     separators = _SEPARATORS + " " * ('" "' in text[:1000])
     sample = text[: 1 << 16]

@@ -74,6 +74,9 @@ def test_every_spelling_of_a_table_gives_the_same_entries(table):
         "miR-21; miR-155\nnovel-1; let-7a",
         "miR-21, miR-155, novel-1,\nlet-7a",
         "miR-21\tmiR-155 \tnovel-1\tlet-7a\n",
+        'c("miR-21", "miR-155", "novel-1", "let-7a")',
+        'hits <- c("miR-21", "miR-155",\n  "novel-1", "let-7a"\n)\n',
+        "['miR-21', 'miR-155', 'novel-1', 'let-7a']",
     ],
 )
 def test_pasted_names_may_be_spread_over_lines_in_any_way(text):
@@ -91,6 +94,14 @@ def test_the_heading_of_a_list_is_left_out_with_a_note(heading):
 
     assert [each.name for each in listed.entries] == ["miR-21"]
     assert listed.notes == [f"“{heading}” was taken as the list's heading."]
+
+
+@pytest.mark.parametrize("between", ["\n", ", "])
+def test_a_listed_name_may_give_its_direction(between):
+    text = between.join(["miR-21 (up)", "miR-155 (Down-regulated)", "let-7a"])
+
+    expected = [("miR-21", math.inf), ("miR-155", -math.inf), ("let-7a", None)]
+    assert [each[:2] for each in entries(text)] == expected
 
 
 def test_a_name_with_spaces_or_a_slash_stays_one_entry():

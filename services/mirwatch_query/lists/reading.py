@@ -23,6 +23,7 @@ _HEADER_LINES = 100
 _LONGEST_TYPED = 500_000  # characters
 _FILLED_LINE = re.compile(r"\w[^\r\n]*")
 _SIGNS = {"up": 1, "down": -1}
+_DIRECTION = re.compile(r"(?i)\((up|down)(?:[- ]?regulated)?\)$")
 
 
 class Entry(NamedTuple):
@@ -51,17 +52,24 @@ class Listed:
 
 def read_list(params: Report, resolve: Resolver) -> Listed:
     if not params.table:
-        return Listed([Entry(name) for name in params.mirna])
+        return Listed(list(map(_listed, params.mirna)))
     layout = lay_out(_sheet(params.table, resolve), resolve)
     notes = [f"Rows above the header, taken as a title: {layout.titles}."] if layout.titles else []
     if names := _loose_names(layout, params, resolve):
         notes += [f"“{layout.labels[0]}” was taken as the list's heading."] * layout.has_header
-        listed = Listed([Entry(name[:MAX_TEXT]) for name in names], notes=notes)
+        listed = Listed([_listed(name[:MAX_TEXT]) for name in names], notes=notes)
     else:
         listed = _read_table(layout, params, resolve, notes)
     if len(listed.entries) > MAX_LIST:
         raise too_long()
     return listed
+
+
+def _listed(name: str) -> Entry:
+    """A name may give its direction, as in "miR-21 (up)": a change of no stated size."""
+    if found := _DIRECTION.search(name):
+        return Entry(name[: found.start()].rstrip(), math.inf * _SIGNS[found[1].casefold()])
+    return Entry(name)
 
 
 def _sheet(text: str, resolve: Resolver) -> Sheet:
