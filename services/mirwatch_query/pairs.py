@@ -10,12 +10,12 @@ from mirwatch.names.memo import Memo
 from mirwatch.names.vocabularies import Vocabularies
 from mirwatch.snapshot.columns import Array, Coded, Names
 from mirwatch.snapshot.corpus import LinkFilter
-from mirwatch.snapshot.derived import derived
 from mirwatch.snapshot.model import DOWN, PAPERS, RETRACTED, UP, Associations, Model, per_model
 from mirwatch.stats import odds_ratios
 from mirwatch.tags import LEVELS, MirnaGrouping, Panel
 from mirwatch_query import lookup
 from mirwatch_query.context import Context
+from mirwatch_query.derived import derived
 
 EVERY_LINK = LinkFilter()
 

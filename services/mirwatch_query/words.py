@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 
 from mirwatch.snapshot.columns import Array, spans
-from mirwatch.snapshot.derived import derived
 from mirwatch.snapshot.model import Lsi, Model, per_model
 from mirwatch.word_forms import forms
 from mirwatch_query import semantic
+from mirwatch_query.derived import derived
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array

@@ -5,10 +5,10 @@ import numpy as np
 
 from mirwatch.api.queries.similar import Similar, SimilarRow
 from mirwatch.snapshot.columns import Array
-from mirwatch.snapshot.derived import derived
 from mirwatch.snapshot.model import Model, per_model
 from mirwatch_query import semantic, subjects
 from mirwatch_query.context import Context, Found, best_first
+from mirwatch_query.derived import derived
 from mirwatch_query.subjects import Subject
 
 BELOW_ANY_COSINE = -2
