@@ -50,13 +50,13 @@ def _growth(model: Model, period: Period, of: str, diseases: DiseaseVocabulary) 
     recent, total = recent[subjects], total[subjects]
     log_p = fisher_log_p(recent, total, np.full_like(total, field_recent), field)
     tests = {
-        "mirna": np.count_nonzero(published.mirna_papers[1:]),
-        "disease": np.count_nonzero(published.disease_papers[1:]),
+        "mirna": int(np.count_nonzero(published.mirna_papers[1:])),
+        "disease": int(np.count_nonzero(published.disease_papers[1:])),
         "pair": len(pairs.cells(published)),
     }[of]
     # Half a paper keeps the growth of a subject with no earlier paper finite.
     growth = recent / np.maximum(total - recent, 0.5) * (field - field_recent) / (field_recent or 1)
-    q = benjamini_hochberg(np.exp(log_p), int(tests))
+    q = benjamini_hochberg(np.exp(log_p), tests)
     return Growth(rows[subjects], columns[subjects], recent, total - recent, growth, log_p, q)
 
 
