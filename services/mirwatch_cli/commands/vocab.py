@@ -82,7 +82,8 @@ def links(
     for origin, pairs in found.items():
         click.echo(f"{curated.ORIGINS[origin]}: {len(pairs):,} links.")
     try:
-        _fetch(runtime, missing)
+        if missing:
+            _fetch(runtime, missing)
     finally:
         _retag(runtime)
 
