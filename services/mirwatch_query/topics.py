@@ -112,7 +112,7 @@ def labels(context: Context, groups: Sequence[list[str]]) -> list[list[str]]:
     topics, vocabulary = of(context), context.vocabularies.diseases
     by_mirna = topics.shared.T.tocsr()
     scores = np.array([_scores(topics, by_mirna, mirnas) for mirnas in groups])
-    scores[scores <= scores.max(axis=1, keepdims=True) / 3] = 0
+    scores[scores <= scores.max(axis=1, keepdims=True, initial=0) / 3] = 0
     fitting, taken = np.argwhere(scores), set()
     chosen: list[dict[str, str]] = [{} for _ in groups]
     for group, topic in fitting[best_first(scores[scores > 0], 0)].tolist():
