@@ -2,6 +2,7 @@ import random
 from datetime import timedelta
 
 import pytest
+from msgspec.structs import replace
 
 from infra.pubmed_standin import Fault
 from mirwatch.records import Standing
@@ -137,4 +138,9 @@ def test_any_history_ends_as_pubmed_has_it(pubmed, follower, tmp_path, seed):
     follower.poll()
 
     with pubmed.write_records(tmp_path / "all.xml").open("rb") as file:
-        assert follower.stored == {paper.pmid: paper for paper in read_xml(file)}
+        assert undated(follower.stored.values()) == undated(read_xml(file))
+
+
+def undated(papers):
+    """The store dates a retracted paper by its notice."""
+    return {paper.pmid: replace(paper, revised="") for paper in papers}
