@@ -55,4 +55,5 @@ $(BIN)/python:
 .venv/bench.stamp: EXTRAS := [dev,bench]
 .venv/%.stamp: pyproject.toml constraints.txt | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.$(EXTRAS)'
+	@$(BIN)/python -m compileall -q services shared
 	@touch $@
