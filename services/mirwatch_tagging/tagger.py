@@ -1,5 +1,6 @@
 """From a paper to its tags."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from operator import attrgetter
@@ -30,12 +31,13 @@ from mirwatch_tagging.sentences import Sentences, places
 from mirwatch_tagging.species import of_species
 
 # Raise this with any change to the rules or to the table of concepts: stored papers are retagged.
-VERSION = 5
+VERSION = 6
 
 FLAGGED = (Standing.CONCERN, Standing.RETRACTED)
 REVIEW_TYPES = frozenset({"Review", "Systematic Review", "Scoping Review", "Meta-Analysis"})
 _STRIDE = 64  # papers that go through one step before any goes through the next
 _MAJOR_TOPIC = Source.MESH | Source.MAJOR
+_TYPOGRAPHIC_SPACE = re.compile(r"[\u00a0\u2000-\u200a\u202f]")
 _CLUSTER_GAP = 3  # characters between the two ends of a cluster's name, as in "17 ~ 92"
 
 
@@ -52,13 +54,17 @@ def tag_papers(
     names, finder = vocabularies.mirnas, _finder(vocabularies.diseases)
     for first in range(0, len(papers), _STRIDE):
         some = papers[first : first + _STRIDE]
-        texts = [paper.text for paper in some]
+        texts = [_with_plain_spaces(paper.text) for paper in some]
         found = [find_mirnas(text, names) for text in texts]
         written = [of_species(*each, names, species) for each in zip(found, some, strict=True)]
         looked_up = [finder.find(text) for text in texts]
         sentences = [Sentences.of(text) for text in texts]
         for each in zip(some, sentences, written, looked_up, strict=True):
             yield _tags(*each, vocabularies, curated.get(each[0].pmid, {}))
+
+
+def _with_plain_spaces(text: str) -> str:
+    return text if text.isascii() else _TYPOGRAPHIC_SPACE.sub(" ", text)
 
 
 @lru_cache(maxsize=2)
@@ -100,7 +106,7 @@ def _tags(
         standing=paper.standing,
         indexed=bool(paper.headings),
         review=not REVIEW_TYPES.isdisjoint(paper.publication_types),
-        text=sentences.text,
+        text=paper.text,
         sentences=sentences.starts,
         mirna_mentions=named,
         disease_mentions=disease_mentions,

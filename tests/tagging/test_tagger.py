@@ -114,3 +114,15 @@ def test_papers_tagged_together_get_the_tags_that_each_gets_alone():
         tag_paper(paper, Vocabularies.bundled(), "mammals", curated.get(paper.pmid, {}))
         for paper in papers
     ]
+
+
+def test_a_no_break_space_reads_as_a_space():
+    abstract = "There was no association between miR-34a and breast and ovarian cancer."
+    plain, typeset = (
+        tag_paper(Paper(pmid=1, title="A", abstract=text), Vocabularies.bundled())
+        for text in (abstract, abstract.replace(" ", "\xa0"))
+    )
+
+    assert plain.mirnas[0].negated
+    assert (typeset.mirnas, typeset.diseases) == (plain.mirnas, plain.diseases)
+    assert "\xa0" in typeset.text
