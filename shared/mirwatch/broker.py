@@ -18,7 +18,7 @@ from mirwatch.errors import BadInputError
 from mirwatch.messages import Task
 from mirwatch.settings import Settings
 
-EMBEDDED = "filesystem://"
+EMBEDDED = "filesystem://localhost"
 
 log = structlog.get_logger()
 
