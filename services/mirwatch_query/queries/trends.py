@@ -2,16 +2,17 @@ import numpy as np
 
 from mirwatch.api.queries.trends import TrendRow, Trends
 from mirwatch.snapshot.columns import Array
-from mirwatch.snapshot.corpus import Corpus, LinkFilter
+from mirwatch.snapshot.corpus import LinkFilter
 from mirwatch_query import lookup
 from mirwatch_query.context import Context, Found
+from mirwatch_query.subjects import mask
 
 
 def answer(context: Context, params: Trends) -> Found[TrendRow]:
     corpus = context.model.corpus
     papers = corpus.papers
-    chosen = _having(corpus, _links(context, params))
-    field = _having(corpus, np.arange(len(corpus.mirnas))) & papers.counted
+    chosen = mask(corpus, corpus.mirnas.paper[_links(context, params)])
+    field = mask(corpus, corpus.mirnas.paper) & papers.counted
     if undated := np.count_nonzero(chosen & papers.counted & (papers.year == 0)):
         context.note(f"{undated:,} papers have no year and are left out.")
     years = papers.year[chosen & (papers.counted | papers.retracted) & (papers.year > 0)]
@@ -47,9 +48,3 @@ def _links(context: Context, params: Trends) -> Array:
     mesh_ids = lookup.descriptors(context, lookup.disease(context, params.disease))
     links, _ = LinkFilter().pairs(corpus, corpus.diseases.mesh_id.rows_of(mesh_ids))
     return np.compress(wanted[links], links)
-
-
-def _having(corpus: Corpus, links: Array) -> Array:
-    has = np.zeros(len(corpus.papers), bool)
-    has[corpus.mirnas.paper[links]] = True
-    return has

@@ -19,6 +19,8 @@ from typing import (
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field
 from typing_extensions import TypedDict
 
+from mirwatch.tags import MirnaGrouping
+
 R = TypeVar("R")
 T = TypeVar("T")
 
@@ -57,6 +59,12 @@ Year = Annotated[int, Field(ge=1800, le=9999)]
 Pmid = Annotated[int, Field(ge=1, lt=2**31)]
 Limit = Annotated[int, Field(ge=0, lt=2**31, description="The most rows to give; 0 for all.")]
 
+MirnaLevel = Annotated[
+    MirnaGrouping,
+    Field(
+        description="How finely miRNAs are told apart. `mirbase_family` needs a vocabulary update."
+    ),
+]
 StrengthName = Literal["member", "elsewhere", "sentence", "title", "major"]
 MinStrength = Annotated[
     StrengthName, Field(description="The weakest kind of miRNA-disease link to count.")

@@ -3,8 +3,16 @@ from typing import Annotated
 
 from typing_extensions import TypedDict
 
-from mirwatch.api.base import LinkSource, MinStrength, Params, Text, described, parameters
-from mirwatch.tags import MirnaGrouping, Panel
+from mirwatch.api.base import (
+    LinkSource,
+    MinStrength,
+    MirnaLevel,
+    Params,
+    Text,
+    described,
+    parameters,
+)
+from mirwatch.tags import Panel
 
 
 class AssociationRow(TypedDict):
@@ -37,10 +45,7 @@ class Associations(Params[AssociationRow]):
     disease: Annotated[Text | None, described("A disease, with its descendants.")] = None
     _: KW_ONLY
     mirna: Annotated[Text | None, described("A miRNA.")] = None
-    level: Annotated[
-        MirnaGrouping,
-        described("How finely miRNAs are told apart. `mirbase_family` needs a vocabulary update."),
-    ] = "mirna"
+    level: MirnaLevel = "mirna"
     panel: Annotated[Panel, described("`nci20` is miCancerna's 20 cancers.")] = "all"
     strength: MinStrength = "member"
     source: LinkSource = "any"

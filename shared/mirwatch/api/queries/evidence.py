@@ -9,6 +9,7 @@ from mirwatch.api.base import (
     LinkSource,
     Many,
     MinStrength,
+    MirnaLevel,
     Params,
     Pmid,
     StrengthName,
@@ -17,7 +18,7 @@ from mirwatch.api.base import (
     described,
     parameters,
 )
-from mirwatch.tags import MirnaGrouping, Panel
+from mirwatch.tags import Panel
 
 
 class Highlight(TypedDict):
@@ -59,10 +60,7 @@ class Evidence(Params[EvidenceRow]):
     ] = ()
     pmid: Annotated[Pmid | None, described("One paper.")] = None
     shared: Annotated[bool, described("Only papers on all of the miRNAs.")] = False
-    level: Annotated[
-        MirnaGrouping,
-        described("How finely miRNAs are told apart."),
-    ] = "mirna"
+    level: MirnaLevel = "mirna"
     panel: Annotated[Panel, described("With `nci20`, the disease is one of its cancers.")] = "all"
     strength: MinStrength = "member"
     source: LinkSource = "any"

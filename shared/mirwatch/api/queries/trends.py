@@ -3,8 +3,7 @@ from typing import Annotated
 
 from typing_extensions import TypedDict
 
-from mirwatch.api.base import Limit, Many, Params, Text, described, parameters
-from mirwatch.tags import MirnaGrouping
+from mirwatch.api.base import Limit, Many, MirnaLevel, Params, Text, described, parameters
 
 
 class TrendRow(TypedDict):
@@ -23,7 +22,7 @@ class Trends(Params[TrendRow]):
     mirna: Annotated[Many[Text], described("Papers on any of these miRNAs.")] = ()
     _: KW_ONLY
     disease: Annotated[Text | None, described("A disease, with its descendants.")] = None
-    level: Annotated[MirnaGrouping, described("How finely miRNAs are told apart.")] = "mirna"
+    level: MirnaLevel = "mirna"
     limit: Limit = 0
 
 
