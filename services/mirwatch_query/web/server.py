@@ -4,7 +4,6 @@ import os
 import socket
 import threading
 import time
-from itertools import count
 from typing import TYPE_CHECKING, Any
 
 import structlog
@@ -14,6 +13,7 @@ from gunicorn.app.base import BaseApplication
 from mirwatch import logs, run_files
 from mirwatch.errors import UnavailableError
 from mirwatch.settings import Settings
+from mirwatch_query.web.worker import EvenWorker, give_seat, vacate_seat
 
 if TYPE_CHECKING:
     from mirwatch.runtime import Runtime
@@ -82,7 +82,7 @@ def serve(settings: Settings, bind: str) -> None:
     options = {
         "bind": bind,
         "workers": settings.web_workers,
-        "worker_class": "gthread",
+        "worker_class": EvenWorker,
         "threads": 4,
         "graceful_timeout": 3,
         "loglevel": "warning",
@@ -90,7 +90,8 @@ def serve(settings: Settings, bind: str) -> None:
         "control_socket_disable": True,
         "on_starting": _join_our_log,
         "when_ready": list_target,
-        "pre_fork": _give_seat,
+        "pre_fork": give_seat,
+        "child_exit": vacate_seat,
         "on_exit": lambda _: list(map(run_files.remove, files)),
     }
     preload()
@@ -101,8 +102,3 @@ def _join_our_log(arbiter: Any) -> None:
     """gunicorn quotes a malformed request, which may hold the token."""
     arbiter.log.error_log.handlers.clear()
     arbiter.log.error_log.propagate = True
-
-
-def _give_seat(arbiter: Any, worker: Any) -> None:
-    taken = {each.seat for each in arbiter.WORKERS.values()}
-    worker.seat = next(seat for seat in count() if seat not in taken)
