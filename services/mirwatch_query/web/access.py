@@ -26,7 +26,7 @@ OPEN = frozenset({"health.alive", "health.ready", "sign_in", "static", "feeds.fe
 
 
 def guard(app: Flask, settings: Settings) -> None:
-    app.secret_key = settings.access_token()
+    app.config["TOKEN"] = settings.access_token()  # a secret key would open a session per request
     public = urlsplit(settings.public_url).hostname or "localhost"
     allowed = frozenset({"localhost", public, *map(str.lower, settings.allowed_hosts)})
 
@@ -59,7 +59,7 @@ def _is_ours(host: str, allowed: frozenset[str]) -> bool:
 
 
 def _token() -> bytes:
-    return str(current_app.secret_key).encode()
+    return str(current_app.config["TOKEN"]).encode()
 
 
 def _cookie() -> str:
