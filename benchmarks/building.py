@@ -134,7 +134,8 @@ def _recount(runtime: Runtime) -> None:
     with runtime.db.read() as connection:
         came = changes.after(connection, model.manifest.last_change)
         tagged = changes.load_tags(connection, (each.tags_id for each in came if each.tags_id))
-    Sums.of(model).apply(Batch.of(tagged), DiseaseVocabulary.bundled(), +1)
+    sums = Sums.of(model)
+    sums.add(Sums.count(Batch.of(tagged), DiseaseVocabulary.bundled(), sums.limit), +1)
 
 
 def _is_served(runtime: Runtime) -> bool:

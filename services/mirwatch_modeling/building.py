@@ -5,8 +5,6 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import TypeAlias
 
-import numpy as np
-
 from mirwatch.counting import assess, count_pairs, grouping
 from mirwatch.names.diseases import DiseaseVocabulary
 from mirwatch.snapshot.columns import Tally
@@ -14,10 +12,13 @@ from mirwatch.snapshot.corpus import Corpus, LinkFilter
 from mirwatch.snapshot.model import Associations, Contents, Model, Segment
 from mirwatch.store.database import chunked
 from mirwatch.tags import LEVELS, PANELS, Level, Panel, Tags
-from mirwatch_modeling import lsi, segments
+from mirwatch_modeling import disease_sums, lsi, segments
 from mirwatch_modeling.batches import Batch
+from mirwatch_modeling.tallies import plus
 
 TagsLoader: TypeAlias = Callable[[list[int]], Mapping[int, Tags]]
+
+BATCH_PAPERS = 30_000  # whose tags are in memory at once
 
 
 @dataclass
@@ -25,28 +26,41 @@ class Sums:
     """The additive part of a model."""
 
     pairs: dict[tuple[Level, Panel], Tally]
+    weights: Tally
+    companions: Tally
     terms: Tally
     limit: int  # the outlier limit under which `terms` is counted
 
     @staticmethod
     def of(model: Model) -> "Sums":
-        tables = model.contents.associations
+        contents, tables = model.contents, model.contents.associations
         pairs = {(level, p): tables[level][p].tally for level in LEVELS for p in PANELS}
-        return Sums(pairs, model.lsi.tally, model.lsi.outlier_limit)
+        return Sums(
+            pairs, contents.weights, contents.companions, model.lsi.tally, model.lsi.outlier_limit
+        )
 
     @staticmethod
     def empty(diseases: DiseaseVocabulary) -> "Sums":
-        nothing = Batch.of({})
-        no_terms = nothing.count_terms(np.empty(0, bool))
-        return Sums(_count_pairs(nothing.corpus, diseases), no_terms, lsi.LOWEST_OUTLIER_LIMIT)
+        return Sums.count(Batch.of({}), diseases, lsi.LOWEST_OUTLIER_LIMIT)
 
-    def apply(self, batch: Batch, diseases: DiseaseVocabulary, sign: int) -> None:
-        papers = batch.corpus.papers
-        self.terms = self.terms.plus(
-            batch.count_terms(papers.counted & (papers.named < self.limit)), sign
+    @staticmethod
+    def count(batch: Batch, diseases: DiseaseVocabulary, limit: int) -> "Sums":
+        corpus, ancestors = batch.corpus, grouping(diseases, "all")
+        return Sums(
+            _count_pairs(corpus, diseases),
+            disease_sums.count_weights(corpus, ancestors),
+            disease_sums.count_companions(corpus, ancestors),
+            batch.count_terms(corpus.papers.counted & (corpus.papers.named < limit)),
+            limit,
         )
-        for key, tally in _count_pairs(batch.corpus, diseases).items():
-            self.pairs[key] = self.pairs[key].plus(tally, sign)
+
+    def add(self, other: "Sums", sign: int) -> None:
+        """Table by table, so that only one is held twice."""
+        for key, tally in other.pairs.items():
+            self.pairs[key] = plus(self.pairs[key], tally, sign)
+        self.weights = plus(self.weights, other.weights, sign)
+        self.companions = plus(self.companions, other.companions, sign)
+        self.terms = plus(self.terms, other.terms, sign)
 
 
 def build(
@@ -61,9 +75,9 @@ def build(
     parts, index = ([base.corpus], list(base.segments)) if base else ([Batch.of({}).corpus], [])
 
     for batch in _batches(removed, load):
-        sums.apply(batch, diseases, -1)
+        sums.add(Sums.count(batch, diseases, sums.limit), -1)
     for batch in _batches(added, load):
-        sums.apply(batch, diseases, +1)
+        sums.add(Sums.count(batch, diseases, sums.limit), +1)
         parts.append(batch.corpus)
         index.append(batch.segment)
     corpus = Corpus.join(parts, without=removed)
@@ -74,7 +88,7 @@ def build(
         fitted = lsi.fit(sums.terms, sums.limit)
     index = segments.compact(index, corpus.papers.tags_id)
     rows = segments.locate(index, corpus.papers.tags_id)
-    return Contents(corpus, tested.result(), fitted, rows), index
+    return Contents(corpus, tested.result(), sums.weights, sums.companions, fitted, rows), index
 
 
 def _test_pairs(sums: Sums) -> dict[str, dict[str, Associations]]:
@@ -82,7 +96,7 @@ def _test_pairs(sums: Sums) -> dict[str, dict[str, Associations]]:
 
 
 def _batches(tags_ids: Iterable[int], load: TagsLoader) -> Iterator[Batch]:
-    return (Batch.of(load(some)) for some in chunked(tags_ids, segments.SEGMENT_PAPERS))
+    return (Batch.of(load(some)) for some in chunked(tags_ids, BATCH_PAPERS))
 
 
 def _count_pairs(corpus: Corpus, diseases: DiseaseVocabulary) -> dict[tuple[Level, Panel], Tally]:
@@ -102,5 +116,5 @@ def _move_outlier_limit(sums: Sums, corpus: Corpus, load: TagsLoader) -> None:
     crossed = papers.counted & ((papers.named < limit) != (papers.named < sums.limit))
     for batch in _batches(papers.tags_id[crossed].tolist(), load):
         terms = batch.count_terms(batch.corpus.papers.counted)
-        sums.terms = sums.terms.plus(terms, 1 if limit > sums.limit else -1)
+        sums.terms = plus(sums.terms, terms, 1 if limit > sums.limit else -1)
     sums.limit = limit

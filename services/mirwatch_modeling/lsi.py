@@ -18,6 +18,9 @@ from mirwatch.snapshot.model import NO_LENGTH, Lsi
 # it gives less, which would drop ordinary papers.
 LOWEST_OUTLIER_LIMIT = 7
 DENSE_SHARE = 1 / 16  # a term in more of the documents than this is quicker through dense BLAS
+COMMON_PER_MIRNA = (
+    2  # terms whose rows are stored, which costs about as much as the square matrices
+)
 BLOCK_CELLS = 4_000_000  # bounds the memory of each step
 
 
@@ -66,11 +69,19 @@ def fit(tally: Tally, limit: int) -> Lsi:
 
     spectrum, factors = _decompose(_gram(_blocks(matrix, frequent), sparse))
     matrix.data = matrix.data.astype(np.float32)
+    scales, projection = spectrum[: factors.shape[1]].astype(np.float32), factors @ factors.T
+    common = np.zeros(shape[0], bool)
+    common[np.argsort(-np.diff(tally.starts), kind="stable")[: COMMON_PER_MIRNA * shape[1]]] = True
+    points = np.concatenate([factors[:0], *(x @ factors for x in _blocks(matrix, common))])
     term_norms = np.empty(shape[0], np.float32)
-    term_norms[frequent] = _dense_norms(_blocks(matrix, frequent), factors)
-    term_norms[~frequent] = _sparse_norms(sparse, factors)
-    mirna_norms, cosines = _between(factors * spectrum[: factors.shape[1]].astype(np.float32))
-    return Lsi(tally, limit, matrix.data, spectrum, factors, mirna_norms, term_norms, cosines)
+    term_norms[~frequent] = _sparse_norms(sparse, projection)
+    term_norms[frequent & ~common] = _dense_norms(_blocks(matrix, frequent & ~common), factors)
+    term_norms[common] = np.linalg.norm(points, axis=1)
+    mirna_norms, cosines = _between(factors * scales)
+    return Lsi(
+        *(tally, limit, matrix.data, spectrum, factors, mirna_norms, term_norms, cosines),
+        *(projection, np.flatnonzero(common), points / scales, points @ factors.T),
+    )
 
 
 def _between(points: Array) -> tuple[Array, Array]:
@@ -111,9 +122,8 @@ def _dense_norms(blocks: Iterator[Array], factors: Array) -> Array:
     return np.concatenate([np.empty(0), *norms])
 
 
-def _sparse_norms(rows: csr_array, factors: Array) -> Array:
+def _sparse_norms(rows: csr_array, projection: Array) -> Array:
     """The same as sqrt(a P a') with P = V_k V_k', which reads only the cells that a selects."""
-    projection = factors @ factors.T
     lengths = np.diff(rows.indptr)
     squares = np.empty(len(lengths))
     for length in np.unique(lengths):

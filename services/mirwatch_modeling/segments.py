@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mirwatch.snapshot.columns import Array, Coded, starts_of
+from mirwatch.snapshot.columns import Array, spans, unite
 from mirwatch.snapshot.model import Segment
 
-SEGMENT_PAPERS = 30_000  # no merge makes a larger one, so no refresh pays for the corpus's size
+# A search visits every segment, but no refresh should pay for a merge of the whole corpus.
+SEGMENT_PAPERS = 250_000
 
 
 def locate(segments: Sequence[Segment], tags_ids: Array) -> list[Array]:
@@ -41,21 +42,36 @@ def _worth_merging(older: int, newer: int) -> bool:
 
 
 def _merge(group: list[tuple[Segment, Array]]) -> Segment:
-    terms, papers, places, counts = [], [], [], []
-    offset = 0
-    for segment, live in group:
-        kept = live[segment.papers]
-        term = np.repeat(np.arange(len(segment.terms)), np.diff(segment.starts))
-        terms.append(Coded.used(segment.terms, term[kept]))
-        papers.append((np.cumsum(live, dtype=np.int32) + offset - 1)[segment.papers[kept]])
-        places.append(segment.places[kept])
-        counts.append(segment.counts[kept])
-        offset += int(live.sum())
-    joined = Coded.join(terms)
-    order = np.argsort(joined.codes, kind="stable")
+    """Each term's entries are those of the first segment, then the second's, and so on."""
+    parts = [_only(segment, live) for segment, live in group]
+    terms, codes = unite([part.terms for part in parts])
+    lengths = np.zeros(len(terms), int)
+    for part, own in zip(parts, codes, strict=True):
+        lengths[own] += np.diff(part.starts)
+    starts = np.concatenate([[0], np.cumsum(lengths)])
+    papers, places, counts = (
+        np.empty(starts[-1], kind) for kind in (np.int32, np.uint32, np.uint8)
+    )
+    free, offset = starts[:-1].copy(), 0
+    for part, own in zip(parts, codes, strict=True):
+        ends = free[own] + np.diff(part.starts)
+        at = spans(free[own], ends)
+        papers[at], places[at], counts[at] = part.papers + offset, part.places, part.counts
+        free[own], offset = ends, offset + len(part.tags_ids)
+    tags_ids = np.concatenate([part.tags_ids for part in parts])
+    return Segment(tags_ids, terms, starts, papers, places, counts)
+
+
+def _only(segment: Segment, live: Array) -> Segment:
+    if live.all():
+        return segment
+    (kept,) = live[segment.papers].nonzero()
+    starts = np.searchsorted(kept, segment.starts)
     return Segment(
-        np.concatenate([segment.tags_ids[live] for segment, live in group]),
-        joined.names,
-        starts_of(joined.codes, len(joined.names)),
-        *(np.concatenate(column)[order] for column in (papers, places, counts)),
+        segment.tags_ids[live],
+        segment.terms.where(np.diff(starts) > 0),
+        np.unique(starts),
+        (np.cumsum(live, dtype=np.int32) - 1)[segment.papers[kept]],
+        segment.places[kept],
+        segment.counts[kept],
     )

@@ -80,8 +80,9 @@ def best_first(scores: Array, limit: int) -> Array:
     """The positions of the highest scores, or of all if `limit` is 0. Ties keep their order."""
     if not 0 < limit < len(scores):
         return np.argsort(-scores, kind="stable")
-    contenders = np.flatnonzero(scores >= np.partition(scores, -limit)[-limit])
-    return contenders[np.argsort(-scores[contenders], kind="stable")[:limit]]
+    (contenders,) = (scores >= np.partition(scores, -limit)[-limit]).nonzero()
+    best: Array = contenders[(-scores[contenders]).argsort(kind="stable")[:limit]]
+    return best
 
 
 def listing(items: Sequence[str], most: int = 10) -> str:

@@ -9,8 +9,7 @@ import numpy as np
 from mirwatch.names.diseases import DiseaseVocabulary
 from mirwatch.snapshot.columns import Array, run_starts
 from mirwatch.snapshot.corpus import Corpus
-from mirwatch.snapshot.model import Model
-from mirwatch.tags import TITLE, Source
+from mirwatch.snapshot.model import Model, per_model
 from mirwatch.word_forms import spellings
 from mirwatch_query.context import Context
 from mirwatch_query.reading import Part
@@ -27,7 +26,7 @@ class Matches(NamedTuple):
         return Matches(self.papers.compress(wanted), self.places.compress(wanted))
 
 
-NOTHING = Matches(np.empty(0, np.int32), np.empty(0, np.uint32))
+NOTHING = Matches(np.empty(0, np.int64), np.empty(0, np.uint32))
 
 
 def having(context: Context, parts: Sequence[Part]) -> Array:
@@ -55,11 +54,8 @@ def of_part(model: Model, diseases: DiseaseVocabulary, part: Part) -> Matches:
 
 
 def of_descriptors(corpus: Corpus, mesh_ids: Iterable[str]) -> Matches:
-    """A MeSH major topic is placed in the title."""
     links, rows = corpus.diseases, affirming(corpus, mesh_ids)
-    is_major = links.source.take(rows) & Source.MAJOR.value != 0
-    places = links.places.take(rows) | is_major * np.uint32(TITLE)
-    return _in_any([Matches(links.paper.take(rows), places)])
+    return _in_any([Matches(links.paper.take(rows), links.placed(rows))])
 
 
 def affirming(corpus: Corpus, mesh_ids: Iterable[str]) -> Array:
@@ -74,32 +70,50 @@ def of_phrase(model: Model, words: Sequence[str]) -> Matches:
     return found.where(found.places != 0)
 
 
-def of_words(model: Model, phrase: Sequence[str]) -> dict[str, Matches]:
-    return {word: _of_terms(model, spelled) for word, spelled in spellings(phrase).items()}
+def of_words(model: Model, phrase: Sequence[str], *, counted: bool = False) -> dict[str, Matches]:
+    """Each word's papers, or only those that count."""
+    keys = _segment_keys(model, counted)
+    return {word: _of_terms(model, keys, spelled) for word, spelled in spellings(phrase).items()}
 
 
-def _of_terms(model: Model, spelled: Iterable[str]) -> Matches:
+@per_model
+def _segment_keys(model: Model, counted: bool) -> list[Array]:
+    """For each segment, the keys of its papers: negative for those that are not wanted."""
+    wanted = model.corpus.papers.counted | (not counted)
+    return [_keys(np.where(wanted[rows], rows, -1)) for rows in model.contents.segment_rows]
+
+
+def _of_terms(model: Model, keys: Sequence[Array], spelled: Iterable[str]) -> Matches:
     """The papers that have any of these terms, alone or at the head of a hyphenated one."""
-    found = [NOTHING]
-    for segment, rows in zip(model.segments, model.contents.segment_rows, strict=True):
-        for term in spelled:
-            first = segment.terms.place(term)
-            if first < len(segment.terms) and segment.terms[first].startswith(term):
-                end = segment.terms.place(term + _AFTER_HYPHEN)
-                span = slice(segment.starts[first], segment.starts[end])
-                found.append(Matches(rows.take(segment.papers[span]), segment.places[span]))
-    merged = _in_any(found)
-    return merged.where(merged.papers >= 0)
+    bounds = [each for term in sorted(spelled) for each in (term, term + _AFTER_HYPHEN)]
+    papers, places = [NOTHING.papers], [NOTHING.places]
+    for segment, of_papers in zip(model.segments, keys, strict=True):
+        starts = map(segment.starts.item, segment.terms.places(bounds))
+        for start, end in zip(starts, starts, strict=True):
+            if start < end:
+                papers.append(of_papers.take(segment.papers[start:end]))
+                places.append(segment.places[start:end])
+    return _merged(np.concatenate(papers) | np.concatenate(places))
 
 
 def _in_any(found: Sequence[Matches]) -> Matches:
     """These may come in any order, and with a paper more than once."""
     papers, places = map(np.concatenate, zip(*found, strict=True))
-    packed = np.sort(papers.astype(np.int64) << 32 | places)
-    papers, places = packed >> 32, packed.astype(np.uint32)
+    return _merged(_keys(papers) | places)
+
+
+def _keys(papers: Array) -> Array:
+    """Numbers that sort as the papers do, and have room for their places."""
+    return papers.astype(np.int64) << 32
+
+
+def _merged(keys: Array) -> Matches:
+    keys.sort()
+    keys = keys[keys.searchsorted(0) :]
+    papers, places = keys >> 32, keys.astype(np.uint32)
     first = run_starts(papers)
     if len(first) < len(papers):
-        papers, places = papers[first], np.bitwise_or.reduceat(places, first)
+        papers, places = papers.take(first), np.bitwise_or.reduceat(places, first)
     return Matches(papers, places)
 
 

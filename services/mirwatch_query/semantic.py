@@ -1,7 +1,7 @@
 """Cosines in the latent semantic space (Roy et al. 2016). A vector has one value per factor."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -15,21 +15,42 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 DIGITS = 6  # the factors are single-precision
-RARE_SHARE = 1 / 4  # of the documents; for rarer terms it is quicker to gather rows of V_k
+
+
+class _Words(NamedTuple):
+    """A binary query q of terms: those whose rows are stored, and q'A for the others."""
+
+    stored: list[int]
+    mirnas: Array
+    weights: Array
+
+    @staticmethod
+    def of(lsi: Lsi, terms: Sequence[int]) -> "_Words":
+        stored, sums = [], np.zeros(len(lsi.factors), np.float32)
+        for term in sorted(set(terms)):
+            if (row := lsi.common_rows.get(term)) is not None:
+                stored.append(row)
+            else:
+                cells = slice(*lsi.tally.starts[term : term + 2].tolist())
+                sums[lsi.tally.columns.codes[cells]] += lsi.weights[cells]
+        (mirnas,) = sums.nonzero()
+        return _Words(stored, mirnas, sums[mirnas])
+
+    def vector(self, lsi: Lsi) -> Array:
+        """q'U_k, where U_k = A V_k / S_k."""
+        others = self.weights @ lsi.factors.take(self.mirnas, axis=0) / lsi.scales
+        vector: Array = sum((lsi.common_vectors[row] for row in self.stored), others)
+        return vector
+
+    def products(self, lsi: Lsi) -> Array:
+        """Of q'U_k with each row of V_k S_k, which is q'A V_k V_k'."""
+        others = self.weights @ lsi.projection.take(self.mirnas, axis=0)
+        products: Array = sum((lsi.common_products[row] for row in self.stored), others)
+        return products
 
 
 def of_terms(lsi: Lsi, terms: Sequence[int]) -> Array:
-    """q'U_k for the binary query q of these term codes, as (q'A) V_k / S_k."""
-    cells = [slice(*lsi.tally.starts[term : term + 2].tolist()) for term in sorted(set(terms))]
-    cells = cells or [slice(0)]
-    mirnas = np.concatenate([lsi.tally.columns.codes[some] for some in cells])
-    weights = np.concatenate([lsi.weights[some] for some in cells])
-    if len(mirnas) < RARE_SHARE * len(lsi.factors):
-        summed = weights @ lsi.factors[mirnas]
-    else:
-        summed = np.bincount(mirnas, weights, len(lsi.factors)).astype(np.float32) @ lsi.factors
-    vector: Array = summed / lsi.scales
-    return vector
+    return _Words.of(lsi, terms).vector(lsi)
 
 
 def of_mirnas(lsi: Lsi, mirnas: Sequence[int]) -> Array:
@@ -51,11 +72,14 @@ def mixed(lsi: Lsi, words: Array | None, mirnas: Sequence[int]) -> Array | None:
     return of_mirnas(lsi, mirnas) if words is None else unit(words) + unit(of_mirnas(lsi, mirnas))
 
 
-def of_text(context: Context, text: str) -> Array | None:
-    """The vector of any mix of words and miRNAs, or None if the index knows none of them."""
+def cosines_to_text(context: Context, text: str) -> Array | None:
+    """Each miRNA's cosine with any mix of words and miRNAs, unless the index knows none of them."""
     lsi, (words, names) = context.model.lsi, split(context, text)
-    terms = known_terms(context, words)
-    return mixed(lsi, of_terms(lsi, terms) if terms else None, indexed(context, names))
+    terms, mirnas = known_terms(context, words), indexed(context, names)
+    if terms and not mirnas:
+        return cosines_to_terms(lsi, terms)
+    vector = mixed(lsi, of_terms(lsi, terms) if terms else None, mirnas)
+    return None if vector is None else mirna_cosines(lsi, vector)
 
 
 def split(context: Context, text: str) -> tuple[list[str], list[str]]:
@@ -84,6 +108,12 @@ def mirna_points(lsi: Lsi, mirnas: Array) -> Array:
 def mirna_cosines(lsi: Lsi, vector: Array) -> Array:
     """With each row of V_k S_k."""
     return _cosines(lsi.factors @ (vector * lsi.scales), lsi.mirna_norms, vector)
+
+
+def cosines_to_terms(lsi: Lsi, terms: Sequence[int]) -> Array:
+    """`mirna_cosines` of `of_terms`, without a pass over all of V_k."""
+    words = _Words.of(lsi, terms)
+    return _cosines(words.products(lsi), lsi.mirna_norms, words.vector(lsi))
 
 
 def cosines_to_mirnas(lsi: Lsi, mirnas: Sequence[int]) -> Array:

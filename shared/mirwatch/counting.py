@@ -49,14 +49,14 @@ def count_pairs(corpus: Corpus, mirnas: Coded, groups: Grouping, links: LinkFilt
     paper, column = np.divmod(keys, len(names))
     direction = np.sign(np.bincount(unit, corpus.mirnas.direction, len(keys)))
 
-    rows, membership = _membership(corpus.diseases.mesh_id.names, groups)
+    rows, membership = membership_of(corpus.diseases.mesh_id.names, groups)
     mirna_rows, disease_rows = links.pairs(corpus, np.arange(len(corpus.diseases)))
-    linked = _incidence(
+    linked = incidence(
         np.concatenate([np.arange(len(keys)), unit[mirna_rows]]),
         np.concatenate([np.zeros(len(keys), int), corpus.diseases.mesh_id.codes[disease_rows] + 1]),
         (len(keys), membership.shape[0]),
     )
-    by_paper = _incidence(paper, np.arange(len(keys)), (len(corpus.papers), len(keys)))
+    by_paper = incidence(paper, np.arange(len(keys)), (len(corpus.papers), len(keys)))
 
     eligible = links.papers(corpus)
     counted, retracted = corpus.papers.counted & eligible, corpus.papers.retracted & eligible
@@ -70,20 +70,20 @@ def count_pairs(corpus: Corpus, mirnas: Coded, groups: Grouping, links: LinkFilt
     sums = _sums(linked @ membership, column, of_units, len(names)) + _sums(
         by_paper @ linked @ membership, np.zeros(len(counted), int), of_papers, len(names)
     )
-    return _tally(csr_array(sums.T), rows, names, len(of_units))
+    return tally_of(sums.T, rows, names, len(of_units))
 
 
-def _incidence(rows: Array, columns: Array, shape: tuple[int, int]) -> csr_array:
+def incidence(rows: Array, columns: Array, shape: tuple[int, int]) -> csr_array:
     """A boolean matrix: in its products, sums become "or"."""
     return csr_array((np.ones(len(rows), bool), (rows, columns)), shape=shape)
 
 
-def _membership(diseases: Names, groups: Grouping) -> tuple[Names, csr_array]:
+def membership_of(diseases: Names, groups: Grouping) -> tuple[Names, csr_array]:
     """Descriptors x groups, after a first row for having a paper at all."""
     of_each = [[ANY], *(list(groups(mesh_id)) for mesh_id in diseases.all)]
     group = Coded.of([label for labels in of_each for label in labels])
     descriptor = np.repeat(np.arange(len(of_each)), [len(labels) for labels in of_each])
-    return group.names, _incidence(descriptor, group.codes, (len(of_each), len(group.names)))
+    return group.names, incidence(descriptor, group.codes, (len(of_each), len(group.names)))
 
 
 def _sums(members: csr_array, column: Array, kinds: tuple[Array, ...], width: int) -> csr_array:
@@ -96,8 +96,8 @@ def _sums(members: csr_array, column: Array, kinds: tuple[Array, ...], width: in
     return picks @ members
 
 
-def _tally(sums: csr_array, rows: Names, columns: Names, kinds: int) -> Tally:
-    cells = sums.tobsr(blocksize=(1, kinds))
+def tally_of(sums: csr_array, rows: Names, columns: Names, kinds: int = 1) -> Tally:
+    cells = csr_array(sums).tobsr(blocksize=(1, kinds))
     cells.sort_indices()
     return Tally.of(rows, cells.indptr, Coded(columns, cells.indices), cells.data[:, 0])
 

@@ -8,7 +8,7 @@ import msgspec
 import pytest
 
 from mirwatch.store import papers
-from mirwatch_modeling import segments
+from mirwatch_modeling import building, segments
 from tests.support.invented import DISEASES, WORDS, invent
 from tests.support.library import Library, paper
 
@@ -34,6 +34,7 @@ def answers(library):
 @pytest.mark.parametrize("database_kind", ["sqlite", "postgresql"])
 @pytest.mark.parametrize("seed", range(3))
 def test_any_history_ends_in_the_answers_of_a_clean_build(library, tmp_path, monkeypatch, seed):
+    monkeypatch.setattr(building, "BATCH_PAPERS", 12)
     monkeypatch.setattr(segments, "SEGMENT_PAPERS", 25)
     rng = random.Random(seed)
     final, unused, limits = {}, iter(range(1, 10_000)), set()

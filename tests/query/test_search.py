@@ -5,7 +5,11 @@ import random
 import pytest
 
 from mirwatch.errors import BadInputError
+from mirwatch.names.diseases import DiseaseVocabulary
 from mirwatch.records import Heading, Standing
+from mirwatch_query import matching
+from mirwatch_query.ranking.reported import Matched, Summed
+from mirwatch_query.reading import Part
 from tests.support.invented import invent
 from tests.support.library import Library, paper
 
@@ -172,6 +176,22 @@ def test_a_disease_has_the_counts_of_associations(invented):
     library, _ = invented
     rows = library.rows("associations", disease="glioma", limit=0)
     assert reported(library, "glioma") == {row["mirna"]: row["papers"] for row in rows}
+
+
+def test_the_sums_kept_for_a_disease_are_those_of_its_papers(invented):
+    model, diseases = invented[0].model, DiseaseVocabulary.bundled()
+    mesh_ids = [*model.contents.companions.rows.all, diseases.resolve("kuru")]
+    assert len(mesh_ids) > 20
+    for mesh_id in mesh_ids:
+        part = Part("disease", "", (mesh_id,))
+        found = matching.of_part(model, diseases, part)
+        matched = Matched(model, found.where(model.corpus.papers.counted[found.papers]), (part,))
+        summed = Summed(model, mesh_id)
+
+        assert summed.count == matched.count
+        assert summed.per_mirna.tolist() == matched.per_mirna.tolist()
+        assert summed.weights().tolist() == matched.weights().tolist()
+        assert summed.companions()[1:].tolist() == matched.companions()[1:].tolist()
 
 
 def test_rankings_do_not_depend_on_the_order_in_which_papers_came(invented, library):

@@ -29,7 +29,7 @@ def context(themed):
 
 def scores(context, text):
     lsi = context.model.lsi
-    cosines = semantic.mirna_cosines(lsi, semantic.of_text(context, text))
+    cosines = semantic.cosines_to_text(context, text)
     return dict(zip(lsi.mirnas.all, cosines, strict=True))
 
 
@@ -41,6 +41,15 @@ def assert_points_along(context, dense, text, vector):
 @pytest.mark.parametrize("text", ["x5", "liver", "liver cohort liver"])
 def test_words_alone_are_the_papers_binary_query(context, dense, text):
     assert_points_along(context, dense, text, sum(dense.u[word] for word in set(text.split())))
+
+
+def test_words_with_and_without_a_stored_row_add_up(context, dense):
+    lsi = context.model.lsi
+    stored = [lsi.terms[code] for code in lsi.common.tolist()]
+    others = sorted(set(lsi.terms.all) - set(stored))
+    words = [*stored[-2:], *others[-2:]]
+    assert len(words) == 4
+    assert_points_along(context, dense, " ".join(words), sum(dense.u[word] for word in words))
 
 
 def test_words_and_mirnas_weigh_half_each(context, dense):
@@ -58,7 +67,7 @@ def test_a_family_stands_for_its_members(context):
 def test_what_the_index_lacks_is_noted_and_ignored(context):
     assert scores(context, "liver zzzq miR-21") == scores(context, "liver")
     assert ["zzzq" in context.notes[0], "miR-21" in context.notes[1]] == [True, True]
-    assert semantic.of_text(context, "zzzq") is None
+    assert semantic.cosines_to_text(context, "zzzq") is None
 
 
 def test_answers_do_not_depend_on_the_history_of_the_papers(themed, library):

@@ -24,9 +24,9 @@ def recounts(library):
     return sorted(library.runtime.archive.folder.glob("*+pairs*+crc*"))
 
 
-@given(st.sets(words, max_size=150), words)
-def test_a_name_is_placed_as_in_a_sorted_list(names, name):
-    assert Names.of(sorted(names)).place(name) == bisect_left(sorted(names), name)
+@given(st.sets(words, max_size=150).map(sorted), st.lists(words))
+def test_names_are_placed_as_in_a_sorted_list(names, asked):
+    assert Names.of(names).places(asked) == [bisect_left(names, name) for name in asked]
 
 
 def test_a_warmed_model_needs_no_recount_in_any_process(library, monkeypatch):

@@ -53,7 +53,7 @@ def term_to_mirna(model: Model, groups: Sequence[Group]) -> Results:
     for group in groups:
         if group.terms and len(group.mirnas) < len(papers):
             positive = np.isin(np.arange(len(papers)), group.mirnas)
-            cosines = semantic.mirna_cosines(lsi, semantic.of_terms(lsi, group.terms))
+            cosines = semantic.cosines_to_terms(lsi, group.terms)
             yield group, "lsi", auc(cosines, positive)
             yield group, "popularity", auc(papers, positive)
 

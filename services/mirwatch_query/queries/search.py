@@ -7,8 +7,8 @@ from mirwatch.snapshot.columns import Array
 from mirwatch_query import reading, semantic, subjects
 from mirwatch_query.context import Context, Found, best_first, listing
 from mirwatch_query.ranking import known, profiles, wording
-from mirwatch_query.ranking.known import Reported, Subject
 from mirwatch_query.ranking.profiles import Reasons, Standing
+from mirwatch_query.ranking.reported import Reported, Subject, report
 
 
 def answer(context: Context, params: Search) -> Found[SearchRow]:
@@ -17,7 +17,7 @@ def answer(context: Context, params: Search) -> Found[SearchRow]:
         context.note("The query has only words too common to search for.")
         return Found([])
     model, vocabularies = context.model, context.vocabularies
-    reported = known.report(model, vocabularies.diseases, asked)
+    reported = report(model, vocabularies.diseases, asked)
     if reported.unknown and (params.method == "best" or not reported.parts):  # LSI notes its own
         context.note(f"No paper among those loaded mentions: {listing(reported.unknown)}.")
     if not reported.parts:
@@ -30,9 +30,8 @@ def answer(context: Context, params: Search) -> Found[SearchRow]:
         mirnas, scores = standing.studied, scores[standing.studied]
     _explain(context, params, reported)
     if params.order == "specificity":
-        best = np.lexsort((-scores, -reported.specificity(standing, mirnas)))[
-            : params.limit or None
-        ]
+        specificities = known.specificity(standing, reported, mirnas)
+        best = np.lexsort((-scores, -specificities))[: params.limit or None]
     else:
         best = best_first(scores, params.limit)
     rows = _rows(standing, reported, mirnas[best], scores[best], reasons)
@@ -44,7 +43,7 @@ def _explain(context: Context, params: Search, reported: Reported) -> None:
     as_typed = len(parts) == 1 and parts[0].label.lower() == params.q.strip().lower()
     if not as_typed and any(part.kind != "phrase" for part in parts):
         context.note(f"Read as: {' + '.join(map(wording.part, parts))}.")
-    if not reported.papers.any():
+    if not reported.papers.per_mirna.any():
         context.note("No counted paper on a miRNA matches the whole query: every row is inferred.")
 
 
@@ -52,36 +51,35 @@ def _cosines(context: Context, text: str) -> tuple[Array, Array]:
     """The miRNAs of the semantic index, and their cosines with the text."""
     model = context.model
     text = context.vocabularies.diseases.names.get(text.strip().upper(), text)
-    if (vector := semantic.of_text(context, text)) is None:
+    if (cosines := semantic.cosines_to_text(context, text)) is None:
         return np.empty(0, int), np.empty(0)
-    return subjects.indexed_codes(model), semantic.mirna_cosines(model.lsi, vector)
+    return subjects.indexed_codes(model), cosines
 
 
 def _rows(
     standing: Standing, reported: Reported, mirnas: Array, scores: Array, reasons: Reasons | None
 ) -> list[SearchRow]:
-    papers, method = reported.papers[mirnas], "best" if reasons else "lsi"
-    vias = iter(reasons.via(mirnas[papers == 0]) if reasons else ())
-    specificities = reported.specificity(standing, mirnas)
+    papers, method = reported.papers.per_mirna[mirnas], "best" if reasons else "lsi"
+    vias, names = iter(reasons.via(mirnas[papers == 0]) if reasons else ()), standing.names
+    specificities = known.specificity(standing, reported, mirnas)
     columns = (mirnas, scores, papers, standing.papers[mirnas], specificities)
-    rows: list[SearchRow] = []
-    for mirna, score, shared, own, specificity in zip(*(c.tolist() for c in columns), strict=True):
-        via = [] if shared else next(vias, [])
-        rows.append(
-            {
-                "mirna": standing.names[mirna],
-                "score": score,
-                "papers": shared,
-                "mirna_papers": own,
-                "specificity": specificity,
-                "basis": "reported" if shared else "inferred",
-                "via": via,
-                "reason": wording.reported(shared, own)
-                if shared
-                else wording.inferred(method, via, own),
-            }
+    return [
+        {
+            "mirna": names[mirna],
+            "score": score,
+            "papers": shared,
+            "mirna_papers": own,
+            "specificity": specificity,
+            "basis": "reported" if shared else "inferred",
+            "via": (via := [] if shared else next(vias, [])),
+            "reason": wording.reported(shared, own)
+            if shared
+            else wording.inferred(method, via, own),
+        }
+        for mirna, score, shared, own, specificity in zip(
+            *(c.tolist() for c in columns), strict=True
         )
-    return rows
+    ]
 
 
 def _details(parts: Subject) -> dict[str, Any]:

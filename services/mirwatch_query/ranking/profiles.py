@@ -36,9 +36,13 @@ class Standing:
     def studied(self) -> Array:
         return np.flatnonzero(self.papers)
 
+    @cached_property
+    def _breadth(self) -> Array:
+        return BREADTH_SHARE * shares(self.diseases + 0.1)
+
     def prior(self, votes: Array) -> Array:
         """Shares of the votes, mixed with shares of all links to diseases."""
-        return shares(votes) + BREADTH_SHARE * shares(self.diseases + 0.1)
+        return shares(votes) + self._breadth
 
 
 @per_model
@@ -74,6 +78,14 @@ def of_rows(model: Model, tally: Tally, rows: Array) -> Array:
     return counts.reshape(-1, width)[:, :-1]
 
 
+def of_row(model: Model, tally: Tally, name: str) -> Array:
+    """The same for one row, which the tally need not have, in whole numbers."""
+    cells, counts = tally.cells_of(name), np.zeros(len(model.corpus.mirnas.mirna.names) + 1, int)
+    mirnas = _recoding(model, tally.columns.names).take(tally.columns.codes[cells])
+    counts[mirnas] = tally.counts[cells, 0]
+    return counts[:-1]
+
+
 def disease_rows(table: Associations, mesh_ids: Iterable[str]) -> Array:
     """The rows of those diseases that have one, in order."""
     codes = table.tally.rows.codes
@@ -93,7 +105,10 @@ class Reasons:
     votes: Array  # labels x miRNAs
 
     def via(self, mirnas: Array) -> list[list[str]]:
-        votes = self.votes[:, mirnas].T
-        strongest = np.argsort(-votes, kind="stable")[:, :REASONS]
-        strongest[np.take_along_axis(votes, strongest, 1) <= 0] = -1
-        return [[self.labels[at] for at in row if at >= 0] for row in strongest.tolist()]
+        if not len(mirnas):
+            return []
+        against = -self.votes.take(mirnas, axis=1).T
+        strongest = against.argsort(kind="stable")[:, :REASONS]
+        labels = np.array(self.labels, object)[strongest].tolist()
+        voters = np.count_nonzero(against < 0, axis=1).tolist()
+        return [some[:count] for some, count in zip(labels, voters, strict=True)]

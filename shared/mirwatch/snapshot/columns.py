@@ -41,18 +41,23 @@ class Names:
 
     def find(self, name: str) -> int | None:
         """A name's code, found without decoding the others."""
-        code = self.place(name)
+        (code,) = self.places([name])
         return code if code < len(self) and self[code] == name else None
 
     def starting_with(self, prefix: str) -> range:
-        return range(self.place(prefix), self.place(prefix + "\U0010ffff"))
+        return range(*self.places([prefix, prefix + "\U0010ffff"]))
 
-    def place(self, name: str) -> int:
-        """How many names sort before this one."""
-        leaders, offsets = self._blocks
-        block = max(bisect_left(leaders, name) - 1, 0)
-        names = str(self.text.data[offsets[block] : offsets[block + 1]], "utf-8").split("\n")
-        return block * BLOCK + bisect_left(names, name, 0, len(names) - 1)
+    def places(self, names: Iterable[str]) -> list[int]:
+        """How many names sort before each of these. It is quickest if they come in order."""
+        (leaders, offsets), text = self._blocks, self.text.data
+        places, block, first = [], [""], 0  # nothing sorts before the empty name
+        for name in names:
+            if not block[0] <= name <= block[-1]:
+                at = bisect_left(leaders, name, 1) - 1
+                block = str(text[offsets[at] : offsets[at + 1]][:-1], "utf-8").split("\n")
+                first = at * BLOCK
+            places.append(first + bisect_left(block, name))
+        return places if len(self) else [0] * len(places)
 
     @cached_property
     def _blocks(self) -> tuple[list[str], list[int]]:
@@ -90,18 +95,17 @@ def unite(parts: Sequence[Names]) -> tuple[Names, list[Array]]:
 
 
 def _merge(many: Names, few: Names) -> tuple[Names, Array, Array]:
-    known = many.all
-    places = [bisect_left(known, name) for name in few.all]
-    found = [known[at : at + 1] == [name] for at, name in zip(places, few.all, strict=True)]
-    at, new = np.array(places, int), ~np.array(found, bool)
+    bounds = many.places(each for name in few.all for each in (name, name + "\0"))
+    at, ends = np.array(bounds, int).reshape(-1, 2).T
+    new = at == ends
+    if not new.any():
+        return many, np.arange(len(many), dtype=np.int32), at.astype(np.int32)
     added = few.where(new)
     text = np.insert(many.text, np.repeat(many.starts[at[new]], np.diff(added.starts)), added.text)
-    moved = np.arange(len(many)) + np.bincount(at[new], minlength=len(many)).cumsum()[: len(many)]
-    return (
-        Names.of_lines(text),
-        moved.astype(np.int32),
-        (at + np.cumsum(new) - new).astype(np.int32),
-    )
+    steps = np.arange(len(added) + 1, dtype=np.int32)
+    moved = np.arange(len(many), dtype=np.int32)
+    moved += steps.repeat(np.diff(at[new], prepend=0, append=len(many)))
+    return Names.of_lines(text), moved, (at + np.cumsum(new) - new).astype(np.int32)
 
 
 @dataclass(frozen=True, eq=False)
@@ -168,35 +172,9 @@ class Tally:
         columns = Coded.used(columns.names, columns.codes.astype(np.int32, copy=False))
         return cls(rows.where(occupied), starts, columns, counts.astype(np.int32, copy=False))
 
-    def plus(self, other: Self, sign: int = 1) -> Self:
-        if not len(other.counts):
-            return self
-        rows, (my_rows, their_rows) = unite([self.rows, other.rows])
-        names, (my_columns, their_columns) = unite([self.columns.names, other.columns.names])
-        mine, theirs = my_columns[self.columns.codes], their_columns[other.columns.codes]
-        my_keys = self._keys(my_rows, mine)
-        their_keys = other._keys(their_rows, theirs)
-        at = np.searchsorted(my_keys, their_keys)
-        new = np.ones(len(at), bool)
-        inside = at < len(my_keys)
-        new[inside] = my_keys[at[inside]] != their_keys[inside]
-
-        kinds = self.counts.shape[1]
-        counts = np.insert(self.counts, np.repeat(at[new] * kinds, kinds), 0).reshape(-1, kinds)
-        counts[at + np.cumsum(new) - new] += sign * other.counts
-        lengths = np.bincount(their_keys[new] >> 32, minlength=len(rows))
-        lengths[my_rows] += np.diff(self.starts)
-        columns = Coded(names, np.insert(mine, at[new], theirs[new]))
-        return self.of(rows, np.concatenate([[0], np.cumsum(lengths)]), columns, counts)
-
-    def _keys(self, row_codes: Array, column_codes: Array) -> Array:
-        keys: Array = np.repeat(row_codes.astype(np.int64) << 32, np.diff(self.starts))
-        keys |= column_codes
-        return keys
-
     def cells_of(self, row: str) -> slice:
-        code = self.rows.find(row)
-        return slice(0, 0) if code is None else slice(*self.starts[code : code + 2])
+        code = self.rows.codes.get(row)
+        return slice(0, 0) if code is None else slice(*self.starts[code : code + 2].tolist())
 
     def counts_at(self, rows: Coded, columns: Coded) -> Array:
         """The counts in each given row and column; zeros where there is no such cell."""
@@ -206,7 +184,7 @@ class Tally:
             return np.array(known, np.int64)[given.codes]
 
         wanted = codes(self.rows, rows) << 32 | codes(self.columns.names, columns)
-        keys = self._keys(np.arange(len(self.rows)), self.columns.codes)
+        keys = (np.arange(len(self.rows)) << 32).repeat(np.diff(self.starts)) | self.columns.codes
         order, at = np.argsort(wanted), np.empty(len(wanted), int)
         at[order] = np.searchsorted(keys, wanted[order])  # several times quicker in order
         found = np.append(keys, -(2**62))[at] == wanted
@@ -226,12 +204,14 @@ def starts_of(codes: Array, size: int) -> Array:
 def spans(starts: Array, ends: Array) -> Array:
     """The numbers of every range [start, end), one range after another."""
     lengths = ends - starts
-    numbers: Array = np.arange(lengths.sum()) + np.repeat(ends - np.cumsum(lengths), lengths)
+    numbers: Array = (ends - lengths.cumsum()).repeat(lengths)
+    numbers += np.arange(len(numbers))
     return numbers
 
 
 def run_starts(ordered: Array) -> Array:
     """Where each run of equal values starts."""
-    differs = np.ones(len(ordered), bool)
-    differs[1:] = ordered[1:] != ordered[:-1]
-    return np.flatnonzero(differs)
+    differs = np.empty(len(ordered), bool)
+    differs[:1] = True
+    np.not_equal(ordered[1:], ordered[:-1], out=differs[1:])
+    return differs.nonzero()[0]

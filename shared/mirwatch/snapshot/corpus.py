@@ -109,6 +109,12 @@ class DiseaseLinks(Links):
     source: Array
     negated: Array
 
+    def placed(self, rows: Array) -> Array:
+        """The places of these links, with a MeSH major topic put in the title."""
+        is_major = self.source.take(rows) & Source.MAJOR.value != 0
+        places: Array = self.places.take(rows) | is_major * np.uint32(TITLE)
+        return places
+
 
 @dataclass(frozen=True, eq=False)
 class ConceptLinks(Links):

@@ -64,7 +64,7 @@ class Associations:
 class Lsi:
     """A = U S V' truncated to k factors, with A the weighted terms x miRNAs matrix.
 
-    U is never stored: U_k = A V_k / S_k.
+    U_k = A V_k / S_k is stored only for the most widespread terms, whose rows of A are long.
     """
 
     tally: Tally  # the raw counts
@@ -75,11 +75,19 @@ class Lsi:
     mirna_norms: Array  # of the rows of V_k S_k
     term_norms: Array  # of the rows of U_k S_k
     cosines: Array  # miRNAs x miRNAs, between the rows of V_k S_k
+    projection: Array  # V_k V_k'
+    common: Array  # the codes of those terms, in order
+    common_vectors: Array  # their rows of U_k
+    common_products: Array  # their rows of U_k S_k V_k'
 
     @cached_property
     def scales(self) -> Array:
         """S_k, in the factors' precision."""
         return self.spectrum[: self.k].astype(np.float32)
+
+    @cached_property
+    def common_rows(self) -> dict[int, int]:
+        return {code: row for row, code in enumerate(self.common.tolist())}
 
     @property
     def terms(self) -> Names:
@@ -110,6 +118,8 @@ class Segment:
 class Contents:
     corpus: Corpus
     associations: dict[str, dict[str, Associations]]  # by level, then panel
+    weights: Tally  # diseases x miRNAs: the sums of `mirwatch.weighing`
+    companions: Tally  # diseases x the descriptors that their papers name, after ANY: papers
     lsi: Lsi
     segment_rows: list[Array]  # the corpus row of each segment's papers; -1 once replaced
 
