@@ -38,11 +38,13 @@ def _further_worker(bench: Bench, paths: list[str]) -> int:
     """gunicorn adds a worker on SIGTTIN, and takes one away on SIGTTOU."""
     launcher = bench.stack.launcher
     (server,) = (child for child in launcher.children() if "serve" in child.cmdline())
+    bench.stack.rest()
     before, workers = memory_of(launcher), len(server.children())
     server.send_signal(signal.SIGTTIN)
     wait_until(lambda: len(server.children()) > workers)
-    for _ in range(3):  # connections are made anew each time, so the new worker gets its share
+    for _ in range(3):  # the new worker gets its share of each round's connections
         serving.load(bench, paths, 2)
+    bench.stack.rest()
     added = memory_of(launcher) - before
     server.send_signal(signal.SIGTTOU)
     return added

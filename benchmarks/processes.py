@@ -4,6 +4,7 @@ import os
 import shutil
 import socket
 import subprocess
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -19,6 +20,7 @@ from mirwatch.errors import UnavailableError
 from mirwatch.runtime import Runtime
 from mirwatch.settings import Settings
 from mirwatch_cli.launcher import MIRWATCH
+from mirwatch_query import warming
 
 
 def runtime_at(home: Path, **settings: Any) -> Runtime:
@@ -98,6 +100,17 @@ class Stack:
             status = self.client.status()
             return bool(status["model"]) and not status["pending"]
         return False
+
+    def rest(self) -> None:
+        """Wait out the warming that follows a new model, and the return of its memory."""
+        time.sleep(warming.SETTLED_SECONDS + warming.PAUSE_SECONDS)
+        wait_until(lambda: self._busy_cores(warming.LOOKS_PER_TRIM * warming.PAUSE_SECONDS) < 0.2)
+
+    def _busy_cores(self, seconds: float) -> float:
+        running = self.launcher.children(recursive=True)
+        before = sum(sum(each.cpu_times()[:2]) for each in running)
+        time.sleep(seconds)
+        return float(sum(sum(each.cpu_times()[:2]) for each in running) - before) / seconds
 
 
 @contextmanager

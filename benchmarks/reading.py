@@ -3,24 +3,29 @@
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from pubmed_parser import parse_medline_xml
 
 from benchmarks.bench import Bench
-from benchmarks.measuring import Figure, agree, median, speedup, timed
+from benchmarks.measuring import Figure, agree, median, speedup
 from benchmarks.processes import run_import
 from mirwatch_ingest.files import read_papers
 
 
 def importing(bench: Bench) -> Iterator[Figure]:
     files = bench.general_files
-    one_file, records = timed(lambda: sum(1 for _ in parse_medline_xml(str(files[0]))))
-    note = f"{len(files)} files of {records:,}, once; pubmed_parser reads one and is scaled."
+    one_file, records = median(lambda: sum(1 for _ in parse_medline_xml(str(files[0]))))
+    note = f"{len(files)} files of {records:,}; pubmed_parser reads one and is scaled."
     for cores, target in ((1, 10), (2, 18)):
-        seconds, summary = timed(partial(run_import, bench.scratch(), files, cores))
+        seconds, summary = median(partial(_import_anew, bench, cores))
         agree(summary["read"] == records * len(files), "the number of records")
         work = f"`mirwatch import` of general files, {'two cores' if cores > 1 else 'one core'}"
         yield speedup(work, seconds, one_file * len(files), target, note)
+
+
+def _import_anew(bench: Bench, cores: int) -> dict[str, Any]:
+    return run_import(bench.scratch(), bench.general_files, cores)
 
 
 def reading(bench: Bench) -> Iterator[Figure]:

@@ -113,6 +113,7 @@ def http(bench: Bench) -> Iterator[Figure]:
         agree(not any(each.failures for each in loads), "status: some requests failed")
         return statistics.median(each.per_second for each in loads)
 
+    bench.stack.rest()
     empty = throughput(["/healthz"])
     for query, paths in addresses(bench.model).items():
         rate = throughput(paths)
@@ -123,6 +124,7 @@ def http(bench: Bench) -> Iterator[Figure]:
 
 def http_during_refreshes(bench: Bench) -> Iterator[Figure]:
     paths, stack = mixed_addresses(bench.model), bench.stack
+    stack.rest()
     load(bench, paths, 2)
     idle, refreshes = load(bench, paths, 5), 0
     with ThreadPoolExecutor(1) as thread:

@@ -5,6 +5,8 @@ Their files bear the model's name, so the archive removes them once a newer mode
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
+from importlib.metadata import version
 from pathlib import Path
 from typing import TypeVar
 
@@ -17,13 +19,19 @@ T = TypeVar("T")
 
 
 def derived(model: Model, key: str, kind: type[T], build: Callable[[], T]) -> T:
-    """`key` names all that the table depends on, besides the model."""
+    """`key` names all that the table depends on, besides the model and the release."""
     if model.folder is None:
         return build()
-    stem = model.folder / f"{model.manifest.parts[0].name}+{key}"
+    stem = model.folder / f"{model.manifest.parts[0].name}+{key}+{_release()}"
     with suppress(OSError), FileLock(f"{stem}+lock"):  # a full disk must not fail a query
         return parts.read(_sound(stem) or _write(stem, build()), kind)
     return build()
+
+
+@cache
+def _release() -> str:
+    """A model outlives an upgrade, which may change how its tables are derived."""
+    return version("mirwatch")
 
 
 def _sound(stem: Path) -> Path | None:

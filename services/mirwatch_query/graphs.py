@@ -1,13 +1,19 @@
-"""Graphs of cosines, and their spectral clusters. A graph is a dense symmetric matrix."""
+"""Graphs of cosines, and their spectral clusters. A graph is a symmetric matrix."""
+
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from mirwatch.snapshot.columns import Array
+from mirwatch.snapshot.columns import Array, starts_of
 from mirwatch.snapshot.model import NO_LENGTH
-from mirwatch_query.semantic import unit
+from mirwatch_query.semantic import DIGITS, unit
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 RESTARTS = 10
 MOST_ROUNDS = 100
+MANY_NODES = 500  # from here, the Lanczos method is quicker than a dense decomposition
 
 
 def above_percentile(cosines: Array, percentile: float) -> tuple[Array, float]:
@@ -27,31 +33,59 @@ def nearest(cosines: Array, count: int) -> Array:
     return either
 
 
-def largest_component(graph: Array) -> Array:
-    """Its nodes, in order."""
+def sparse(joined: Array, weights: Array | None = None) -> "csr_array":
+    """The graph of the joined pairs, less any whose weight is not above 0."""
     from scipy.sparse import csr_array
+
+    cells = np.flatnonzero(joined)
+    values = np.ones(len(cells), np.float32) if weights is None else weights.take(cells)
+    rows, columns = np.divmod(cells[values > 0], len(joined))
+    parts = values[values > 0], columns, starts_of(rows, len(joined))
+    return csr_array(parts, shape=joined.shape)
+
+
+def components(graph: "csr_array") -> list[Array]:
+    """Each one's nodes, in order."""
     from scipy.sparse.csgraph import connected_components
 
-    _, component = connected_components(csr_array(graph), directed=False)
-    return np.flatnonzero(component == np.bincount(component).argmax())
+    count, component = connected_components(graph, directed=False)
+    return np.split(np.argsort(component, kind="stable"), starts_of(component, count)[1:-1])
 
 
-def spectral_clusters(graph: Array, fewest: int, most: int, seed: int) -> Array:
+def spectral_clusters(graph: "csr_array", fewest: int, most: int, seed: int) -> Array:
     """Each node's cluster: k-means on the unit rows of the top eigenvectors of D^-1/2 W D^-1/2.
 
     The number of clusters is that after which the eigenvalues drop furthest.
     Ng, Jordan and Weiss (2002), Advances in Neural Information Processing Systems 14.
     """
-    from scipy.linalg import eigh
-
-    size = len(graph)
-    if fewest >= size:
+    if fewest >= (size := graph.shape[0]):
         return np.arange(size)
-    scale = np.maximum(graph.sum(axis=1, dtype=np.float32), NO_LENGTH) ** -0.5
-    top = (max(size - most - 1, 0), size - 1)
-    values, vectors = eigh(graph * scale * scale[:, None], subset_by_index=top, check_finite=False)
+    scale = np.maximum(graph.sum(axis=1), NO_LENGTH) ** -0.5
+    values, vectors = _top_eigenpairs((graph * scale * scale[:, None]).tocsr(), most + 1)
     count = fewest + int(np.diff(values)[::-1][fewest - 1 :].argmax())
     return k_means(unit(vectors[:, -count:]), count, seed)
+
+
+def _top_eigenpairs(graph: "csr_array", count: int) -> tuple[Array, Array]:
+    """The smallest first. Components share an eigenvalue, which Lanczos would find only once."""
+    from scipy.linalg import eigh
+    from scipy.sparse.linalg import eigsh
+
+    found = []
+    for nodes in components(graph):
+        part, size = graph[nodes][:, nodes], len(nodes)
+        if size >= max(MANY_NODES, 10 * count):
+            start = np.random.default_rng(0).random(size)
+            values, vectors = eigsh(part, count, which="LA", v0=start)
+        else:
+            top = (max(size - count, 0), size - 1)
+            values, vectors = eigh(part.toarray(), subset_by_index=top, check_finite=False)
+        found += [(value, nodes, vector) for value, vector in zip(values, vectors.T, strict=True)]
+    best = sorted(found, key=lambda each: (round(each[0], DIGITS - 1), len(each[1])))[-count:]
+    whole = np.zeros((graph.shape[0], len(best)), np.float32, order="F")
+    for at, (_, nodes, vector) in enumerate(best):
+        whole[nodes, at] = vector
+    return np.array([value for value, _, _ in best]), whole
 
 
 def k_means(points: Array, count: int, seed: int) -> Array:
@@ -74,9 +108,11 @@ def _spread(points: Array, count: int, rng: np.random.Generator) -> Array:
 def _lloyd(points: Array, centres: Array) -> tuple[float, Array]:
     cluster = np.full(len(points), -1)
     for _ in range(MOST_ROUNDS):
-        last, cluster = cluster, (np.square(centres).sum(1) - 2 * points @ centres.T).argmin(axis=1)
+        nearness = points @ centres.T
+        nearness -= np.square(centres).sum(axis=1) / 2
+        last, cluster = cluster, nearness.argmax(axis=1)
         if np.array_equal(cluster, last):
             break
-        members = np.eye(len(centres), dtype=points.dtype)[cluster].T
-        centres = members @ points / np.maximum(members.sum(axis=1, keepdims=True), 1)
+        centres = np.eye(len(centres), dtype=points.dtype).take(cluster, axis=0).T @ points
+        centres /= np.maximum(np.bincount(cluster, minlength=len(centres)), 1)[:, None]
     return float(np.square(points - centres[cluster]).sum()), cluster

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 DIGITS = 6  # the factors are single-precision
+NO_REST = 1e-4  # of a squared length; with less, a direction is mostly rounding error
 
 
 class _Words(NamedTuple):
@@ -103,6 +104,21 @@ def unit(vectors: Array) -> Array:
 def mirna_points(lsi: Lsi, mirnas: Array) -> Array:
     """These rows of V_k S_k, at length 1."""
     return unit(lsi.factors[mirnas] * lsi.scales)
+
+
+def beyond_first_factor(lsi: Lsi, mirnas: Array) -> Array:
+    """These miRNAs' cosines with each other, had they no first factor.
+
+    (cos_ij - f_i f_j) / sqrt((1 - f_i²)(1 - f_j²)), where f is a unit point's first coordinate.
+    """
+    along = (lsi.factors[mirnas, :1] * lsi.scales[:1]).sum(axis=1)
+    first = along / np.maximum(lsi.mirna_norms[mirnas], NO_LENGTH)
+    rest = 1 - first**2
+    scale = np.where(rest > NO_REST, rest, np.inf) ** -0.5
+    cosines: Array = lsi.cosines.take(mirnas, axis=0).take(mirnas, axis=1)
+    cosines -= np.outer(first, first)
+    cosines *= np.outer(scale, scale)
+    return cosines
 
 
 def mirna_cosines(lsi: Lsi, vector: Array) -> Array:

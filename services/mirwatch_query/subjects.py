@@ -29,7 +29,11 @@ class Subject:
     def of(cls, corpus: Corpus, mirnas: Iterable[str] | None = None) -> Self:
         """The papers on any of these miRNAs, or on any miRNA at all."""
         column = corpus.mirnas.mirna
-        links = np.arange(len(column.codes)) if mirnas is None else column.rows_of(mirnas)
+        links = (
+            np.arange(len(column.codes), dtype=np.int32)
+            if mirnas is None
+            else column.rows_of(mirnas)
+        )
         return cls(corpus, links).within(corpus.papers.counted)
 
     def within(self, wanted: Array) -> Self:

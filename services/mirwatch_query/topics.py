@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
@@ -12,6 +13,7 @@ from mirwatch.snapshot.columns import Array, Names
 from mirwatch.snapshot.model import PAPERS, Model, per_model
 from mirwatch_query import subjects
 from mirwatch_query.context import Context, best_first
+from mirwatch_query.derived import derived
 from mirwatch_query.subjects import Subject, Tree, incidence
 
 if TYPE_CHECKING:
@@ -33,9 +35,16 @@ class Topics:
     diseases: Array  # their rows in the table of pairs
     processes: Array  # their codes among the corpus's concepts
     mirnas: Names  # as in the table of pairs, so the first stands for any miRNA
-    shared: "csr_array"  # topics x miRNAs
+    parts: tuple[Array, Array, Array]  # of `shared`
     topic_papers: Array
     mirna_papers: Array
+
+    @cached_property
+    def shared(self) -> "csr_array":
+        """Topics x miRNAs."""
+        from scipy.sparse import csr_array
+
+        return csr_array(self.parts, shape=(len(self.ids), len(self.mirnas)))
 
     def kind(self, topic: int) -> Literal["disease", "process"]:
         return "disease" if topic < len(self.diseases) else "process"
@@ -53,6 +62,10 @@ def papers_per_topic(context: Context, subject: Subject) -> Array:
 
 @per_model
 def _topics(model: Model, vocabulary: DiseaseVocabulary) -> Topics:
+    return derived(model, f"topics-{vocabulary.version}", Topics, lambda: _count(model, vocabulary))
+
+
+def _count(model: Model, vocabulary: DiseaseVocabulary) -> Topics:
     from scipy.sparse import vstack
 
     table, concepts = subjects.pairs(model), ConceptVocabulary.bundled()
@@ -61,13 +74,14 @@ def _topics(model: Model, vocabulary: DiseaseVocabulary) -> Topics:
     processes, of_processes = _processes(model, everything, concepts)
     mesh_ids = [table.tally.rows.all[code] for code in diseases.tolist()]
     process_ids = [model.corpus.concepts.id.names.all[code] for code in processes.tolist()]
+    shared = vstack([of_diseases, of_processes], format="csr")
     return Topics(
         ids=mesh_ids + process_ids,
         names=[*(vocabulary.names.get(x, x) for x in mesh_ids), *map(concepts.label, process_ids)],
         diseases=diseases,
         processes=processes,
         mirnas=table.tally.columns.names,
-        shared=vstack([of_diseases, of_processes], format="csr"),
+        parts=(shared.data, shared.indices.astype(np.int32), shared.indptr.astype(np.int32)),
         topic_papers=np.concatenate(
             [table.disease_papers[diseases], everything.per_concept[processes]]
         ),

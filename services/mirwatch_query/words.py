@@ -1,6 +1,5 @@
 """Single words as labels: which are fit to read, which stand out, and their papers."""
 
-import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Self
@@ -136,8 +135,7 @@ class Occurrences:
 def _occurrences(model: Model) -> tuple[Occurrences, "csr_array"]:
     from scipy.sparse import csr_array
 
-    rules = zlib.crc32(repr((SHORTEST, UNWANTED, FILLER)).encode())
-    words = derived(model, f"words-{rules:x}", Occurrences, lambda: Occurrences.of(model))
+    words = derived(model, "words", Occurrences, lambda: Occurrences.of(model))
     return words, csr_array(words.parts, shape=(len(model.lsi.mirnas), len(words.codes)))
 
 

@@ -52,13 +52,24 @@ def test_the_order_of_a_list_does_not_matter(themed):
     assert themed.ask("clusters", mirna=EVERY) == themed.ask("clusters", mirna=EVERY[::-1])
 
 
-def test_spectral_clusters_agree_with_scikit_learn():
-    planted = nx.planted_partition_graph(6, 20, 0.5, 0.03, seed=1)
-    graph = nx.to_numpy_array(planted)
-    expected = SpectralClustering(6, affinity="precomputed", random_state=0).fit_predict(graph)
+@pytest.mark.parametrize("size", [20, graphs.MANY_NODES // 5])
+def test_spectral_clusters_agree_with_scikit_learn(size):
+    planted = nx.to_numpy_array(nx.planted_partition_graph(6, size, 0.5, 0.03, seed=1))
+    expected = SpectralClustering(6, affinity="precomputed", random_state=0).fit_predict(planted)
 
+    graph = graphs.sparse(planted > 0)
     for fewest, most in ((6, 6), (2, 12)):
         assert adjusted_rand_score(expected, graphs.spectral_clusters(graph, fewest, most, 0)) == 1
+
+
+def test_each_component_of_a_large_graph_is_a_cluster():
+    sizes = [graphs.MANY_NODES, graphs.MANY_NODES, 30, 8, 8]
+    parts = [nx.random_regular_graph(6, size, seed=1) for size in sizes]
+    graph = graphs.sparse(nx.to_numpy_array(nx.disjoint_union_all(parts)) > 0)
+
+    cluster = graphs.spectral_clusters(graph, 2, 12, 0)
+
+    assert adjusted_rand_score(np.repeat(range(5), sizes), cluster) == 1
 
 
 def test_k_means_is_as_tight_as_scikit_learns():

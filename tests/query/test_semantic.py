@@ -58,6 +58,13 @@ def test_words_and_mirnas_weigh_half_each(context, dense):
     assert_points_along(context, dense, "hsa-miR-122-5p and microRNA-124 with troponin", vector)
 
 
+def test_cosines_beyond_the_first_factor_agree_with_a_dense_svd(context, dense):
+    lsi = context.model.lsi
+    expected = [cosine(dense.mirnas[x][1:], dense.mirnas[y][1:]) for x in LIST for y in LIST]
+    found = semantic.beyond_first_factor(lsi, lsi.mirnas.encode(LIST))
+    assert found.ravel().tolist() == pytest.approx(expected, abs=1e-4)
+
+
 def test_a_family_stands_for_its_members(context):
     words, names = semantic.split(context, "the miR-200 family in invasion")
     assert words == ["invasion"]

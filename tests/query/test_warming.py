@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from mirwatch import counting
 from mirwatch.snapshot import parts
 from mirwatch.snapshot.columns import Names
-from mirwatch_query import warming
+from mirwatch_query import derived, warming
 from tests.support.library import Library, paper
 
 PAPERS = [paper(1, "miR-21 in glioma."), paper(2, "On miR-155.", "Glioma is common.")]
@@ -46,6 +46,16 @@ def test_a_damaged_recount_is_made_again(library):
 
     with Library(library.runtime.settings.home) as other:
         assert in_title(other) == ["miR-21"]
+
+
+def test_another_release_makes_its_own_recount(library, monkeypatch):
+    in_title(library.add(*PAPERS))
+    monkeypatch.setattr(derived, "_release", lambda: "99")
+
+    with Library(library.runtime.settings.home) as other:
+        in_title(other)
+
+    assert len(recounts(library)) == 2
 
 
 def test_a_recount_goes_with_its_model(library):

@@ -1,7 +1,7 @@
 import math
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -11,9 +11,13 @@ from mirwatch.snapshot.model import Lsi, Model, per_model
 from mirwatch_query import given, graphs, semantic, topics, words
 from mirwatch_query.context import Context, Found, best_first
 
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
 PERCENTILE = 99
 CLUSTERS = 25
 NEIGHBOURS = 6  # of each miRNA in a user's list
+LABEL_WORDS = 10  # the best, from which a cluster with no topic is labelled
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,9 +46,10 @@ def answer(context: Context, params: Clusters) -> Found[ClusterRow]:
 def _of_model(model: Model, count: int, seed: int) -> Cut:
     """miRLiN's graph: the top 1% of pairs, and of that the largest component."""
     lsi = model.lsi
-    graph, threshold = graphs.above_percentile(lsi.cosines, PERCENTILE)
-    mirnas = graphs.largest_component(graph)
-    graph = graph[np.ix_(mirnas, mirnas)]
+    joined, threshold = graphs.above_percentile(lsi.cosines, PERCENTILE)
+    graph = graphs.sparse(joined)
+    mirnas = max(graphs.components(graph), key=len)
+    graph = graph[mirnas][:, mirnas]
     cluster = graphs.spectral_clusters(graph, count, count, seed)
     return _cut(lsi, mirnas, graph, cluster, round(threshold, semantic.DIGITS))
 
@@ -55,19 +60,21 @@ def _of_list(lsi: Lsi, mirnas: Array, count: int | None, seed: int) -> Cut:
     The first factor is set aside: it measures how much a miRNA is studied, and would gather the
     famous ones in one cluster.
     """
-    points = semantic.unit(semantic.mirna_points(lsi, mirnas)[:, 1:])
-    cosines = points @ points.T
-    graph = graphs.nearest(cosines, NEIGHBOURS) * np.maximum(cosines, 0)
+    cosines = semantic.beyond_first_factor(lsi, mirnas)
+    graph = graphs.sparse(graphs.nearest(cosines, NEIGHBOURS), cosines)
     fewest, most = (min(math.ceil(math.sqrt(len(mirnas) * x)), CLUSTERS) for x in (1 / 4, 2))
     most = max(fewest, min(most, len(mirnas) // 2))
     cluster = graphs.spectral_clusters(graph, count or fewest, count or most, seed)
     return _cut(lsi, mirnas, graph, cluster, None)
 
 
-def _cut(lsi: Lsi, mirnas: Array, graph: Array, cluster: Array, threshold: float | None) -> Cut:
+def _cut(
+    lsi: Lsi, mirnas: Array, graph: "csr_array", cluster: Array, threshold: float | None
+) -> Cut:
     clusters = [mirnas[cluster == each] for each in np.unique(cluster)]
     clusters.sort(key=lambda members: (-len(members), members[0]))
-    sources, targets = (mirnas[ends] for ends in np.nonzero(np.triu(graph, 1)))
+    first, second = graph.sorted_indices().nonzero()
+    sources, targets = mirnas[first[first < second]], mirnas[second[first < second]]
     cosines, names = semantic.rounded(lsi.cosines[sources, targets]), lsi.mirnas.all
     edges = [
         {"source": names[source], "target": names[target], "cosine": cosine}
@@ -86,14 +93,16 @@ def _row(
     closeness = cosines.sum(axis=1) - cosines.diagonal()
     names = [lsi.mirnas.all[code] for code in members[best_first(closeness, 0)].tolist()]
     cohesion = float(closeness.sum()) / (size * (size - 1)) if size > 1 else None
-    label = label or list(islice(words.once(_terms(model, members, "best", 10)), topics.LABELS))
+    count = params.terms if params.method == "best" else 0
+    best = _terms(model, members, "best", max(count, LABEL_WORDS)) if count or not label else []
+    label = label or list(islice(words.once(best[:LABEL_WORDS]), topics.LABELS))
     return ClusterRow(
         cluster=number,
         label="; ".join(label) or "No common topic",
         size=size,
         cohesion=cohesion and round(cohesion, semantic.DIGITS),
         mirnas=names,
-        terms=_terms(model, members, params.method, params.terms) if params.terms else [],
+        terms=_terms(model, members, "lsi", params.terms) if params.terms > count else best[:count],
     )
 
 

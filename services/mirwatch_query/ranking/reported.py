@@ -1,6 +1,7 @@
 """What the papers say of a subject: their numbers and weights, and the diseases they name."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import TypeAlias
 
 import numpy as np
@@ -11,6 +12,7 @@ from mirwatch.snapshot.columns import Array, Names, Tally, spans
 from mirwatch.snapshot.model import Model, per_model
 from mirwatch.tags import TITLE
 from mirwatch_query import matching, reading
+from mirwatch_query.derived import derived
 from mirwatch_query.matching import Matches
 from mirwatch_query.ranking import profiles
 from mirwatch_query.reading import Part
@@ -129,7 +131,8 @@ def _pieces(model: Model, diseases: DiseaseVocabulary, part: Part) -> dict[str, 
 
 @per_model
 def _units(model: Model, affirmed: bool) -> weighing.Units:
-    return weighing.units(model.corpus, affirmed)
+    build = partial(weighing.units, model.corpus, affirmed)
+    return derived(model, f"units-{affirmed:d}", weighing.Units, build)
 
 
 def _by_row(model: Model, mesh_ids: Names, codes: Array, papers: Array | None = None) -> Array:

@@ -10,7 +10,13 @@ from mirwatch.names.disease_mentions import find_diseases
 from mirwatch.names.vocabularies import Vocabularies
 from mirwatch_query import queries
 
-LIBRARIES = ("httpx", "scipy.linalg", "scipy.sparse.csgraph", "scipy.special")
+LIBRARIES = (
+    "httpx",
+    "scipy.linalg",
+    "scipy.sparse.csgraph",
+    "scipy.sparse.linalg",
+    "scipy.special",
+)
 
 
 def preload() -> None:

@@ -37,7 +37,7 @@ class Names:
         return len(self.starts) - 1
 
     def __getitem__(self, code: int) -> str:
-        return str(self.text.data[self.starts[code] : self.starts[code + 1] - 1], "utf-8")
+        return str(self.text.data[self.starts.item(code) : self.starts.item(code + 1) - 1], "utf-8")
 
     def find(self, name: str) -> int | None:
         """A name's code, found without decoding the others."""

@@ -80,7 +80,7 @@ class Links(Table):
 
     @cached_property
     def _starts(self) -> Array:
-        return starts_of(self.paper, 0)
+        return starts_of(self.paper, 0).astype(np.int32)
 
     def of_papers(self, papers: Array) -> Self:
         """The links of some papers, which are numbered anew in the order given."""
