@@ -1,11 +1,14 @@
 """Answering queries: in process beside gensim, and over HTTP beside an empty route."""
 
 import random
+import signal
 import statistics
 import subprocess
-from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
+from typing import TypeVar
 from urllib.parse import urlencode
 
 import msgspec
@@ -15,7 +18,7 @@ from gensim.similarities import MatrixSimilarity
 
 from benchmarks.bench import Bench
 from benchmarks.building import upload
-from benchmarks.measuring import RUNS, Figure, agree, median, slowdown, speedup
+from benchmarks.measuring import RUNS, Figure, agree, duration, median, slowdown, speedup
 from benchmarks.processes import program
 from mirwatch.api.queries.search import Search
 from mirwatch.names.diseases import DiseaseVocabulary
@@ -23,6 +26,9 @@ from mirwatch.snapshot.model import Model
 from mirwatch.text import terms
 from mirwatch_query import semantic
 from mirwatch_query.answering import answer
+from mirwatch_query.context import Context, best_first
+
+T = TypeVar("T")
 
 CLIENTS = 16
 QUERIES = 1000
@@ -39,9 +45,10 @@ class Load(msgspec.Struct):
 
 def lsi_search(bench: Bench) -> Iterator[Figure]:
     """gensim is handed mirwatch's factors, so both search the same space."""
-    lsi, texts = bench.model.lsi, _phrases(bench.model)[: bench.scaled(300) + 10]
+    model = bench.model
+    lsi, texts = model.lsi, _phrases(model)[: bench.scaled(300) + 10]
     rival = LsiModel(num_topics=lsi.k, id2word=dict(enumerate(lsi.terms.all)), dtype=np.float32)
-    rival.projection.u = semantic.weighted(bench.model) @ (lsi.factors / lsi.scales)
+    rival.projection.u = semantic.weighted(model) @ (lsi.factors / lsi.scales)
     rival.projection.s = lsi.scales
     index = MatrixSimilarity(
         lsi.factors * lsi.scales, num_features=lsi.k, corpus_len=len(lsi.mirnas)
@@ -57,11 +64,25 @@ def lsi_search(bench: Bench) -> Iterator[Figure]:
         found = answer(bench.runtime, Search(text, method="lsi", limit=ROWS))
         return [row["score"] for row in found["rows"]]
 
-    ours, our_scores = median(lambda: list(map(by_mirwatch, texts)))
-    theirs, their_scores = median(lambda: list(map(by_gensim, texts)))
-    agree(np.allclose(our_scores, their_scores, atol=1e-4), "the best cosines")
-    note = f"The mean of {len(texts)} queries of one to three words."
-    yield speedup("LSI `search`, in process", ours / len(texts), theirs / len(texts), 3, note)
+    def ranking_alone(text: str) -> list[float]:
+        cosines = semantic.cosines_to_text(Context(bench.runtime, model), text)
+        assert cosines is not None
+        best: list[float] = cosines[best_first(cosines, ROWS)].tolist()
+        return best
+
+    def each_takes(search: Callable[[str], list[float]]) -> tuple[float, list[list[float]]]:
+        seconds, scores = median(lambda: list(map(search, texts)), 2 * RUNS + 1)
+        return seconds / len(texts), scores
+
+    theirs, their_scores = each_takes(by_gensim)
+    whole = f"{len(texts)} queries of one to three common words. gensim counts no papers."
+    for work, search, note in (
+        ("LSI `search`, in process", by_mirwatch, whole),
+        ("Its ranking alone", ranking_alone, "From the text to the 20 best, as gensim does."),
+    ):
+        ours, our_scores = each_takes(search)
+        agree(np.allclose(our_scores, their_scores, atol=1e-4), "the best cosines")
+        yield speedup(work, ours, theirs, 3, note)
 
 
 def _phrases(model: Model) -> list[str]:
@@ -72,8 +93,8 @@ def _phrases(model: Model) -> list[str]:
     return [" ".join(draw.sample(words, draw.randint(1, 3))) for _ in range(QUERIES)]
 
 
-def addresses(model: Model) -> dict[str, list[str]]:
-    """Varied requests by query. Names are drawn as often as papers link them."""
+def addresses(model: Model) -> dict[str, dict[str, list[str]]]:
+    """Varied requests by query and kind. Names are drawn as often as papers link them."""
     draw, labels = random.Random(0), DiseaseVocabulary.bundled().names
     mirnas, diseases = (
         [column.names[code] for code in draw.choices(range(len(column.names)), weights, k=QUERIES)]
@@ -83,28 +104,46 @@ def addresses(model: Model) -> dict[str, list[str]]:
     diseases = [labels[mesh_id] for mesh_id in diseases]
     half = QUERIES // 2
     asked = {
-        "search": [{"q": text} for text in diseases[:half] + _phrases(model)[:half]],
-        "similar": [{"mirna": name} for name in mirnas],
-        "associations": [{"disease": name} for name in diseases[:half]]
-        + [{"mirna": name} for name in mirnas[:half]],
+        "search": {"diseases": ("q", diseases[:half]), "words": ("q", _phrases(model)[:half])},
+        "similar": {"miRNAs": ("mirna", mirnas)},
+        "associations": {
+            "diseases": ("disease", diseases[:half]),
+            "miRNAs": ("mirna", mirnas[:half]),
+        },
     }
     return {
-        query: [f"/api/v1/{query}?{urlencode(each)}" for each in draw.sample(some, len(some))]
-        for query, some in asked.items()
+        query: {
+            kind: [f"/api/v1/{query}?{urlencode({name: value})}" for value in values]
+            for kind, (name, values) in kinds.items()
+        }
+        for query, kinds in asked.items()
     }
 
 
 def load(bench: Bench, paths: Sequence[str], seconds: int) -> Load:
+    return load_during(bench, paths, partial(time.sleep, bench.scaled(seconds)))[0]
+
+
+def load_during(bench: Bench, paths: Sequence[str], work: Callable[[], T]) -> tuple[Load, T]:
     listing = bench.scratch() / "paths"
     listing.write_text("\n".join(paths))
-    options = ["-t1", f"-c{CLIENTS}", f"-d{bench.scaled(seconds)}s", "--timeout", "30s"]
+    options = ["-t1", f"-c{CLIENTS}", "-d1h", "--timeout", "30s"]
     script = ["-s", str(Path(__file__).with_name("load.lua"))]
     command = [program("wrk"), *options, *script, bench.stack.client.url, "--", str(listing)]
-    return msgspec.json.decode(subprocess.check_output(command).splitlines()[-1], type=Load)
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as wrk:
+        try:
+            result = work()
+        finally:
+            wrk.send_signal(signal.SIGINT)
+        return msgspec.json.decode(wrk.communicate()[0].splitlines()[-1], type=Load), result
 
 
 def mixed_addresses(model: Model) -> list[str]:
-    return [path for paths in zip(*addresses(model).values(), strict=True) for path in paths]
+    return _interleaved(_interleaved(kinds.values()) for kinds in addresses(model).values())
+
+
+def _interleaved(lists: Iterable[list[str]]) -> list[str]:
+    return [path for paths in zip(*lists, strict=True) for path in paths]
 
 
 def http(bench: Bench) -> Iterator[Figure]:
@@ -115,24 +154,27 @@ def http(bench: Bench) -> Iterator[Figure]:
 
     bench.stack.rest()
     empty = throughput(["/healthz"])
-    for query, paths in addresses(bench.model).items():
-        rate = throughput(paths)
+    for query, kinds in addresses(bench.model).items():
+        rate = throughput(_interleaved(kinds.values()))
         work, share = f"`{query}` over HTTP, {CLIENTS} clients", rate / empty
+        alone = (f"{kind} {throughput(paths) / empty:.2f}" for kind, paths in kinds.items())
+        note = f"Alone: {', '.join(alone)}." if len(kinds) > 1 else ""
         rates = f"{rate:,.0f}/s", f"{empty:,.0f}/s"
-        yield Figure(work, *rates, f"{share:.2f} of it", "0.33", share >= 1 / 3)
+        yield Figure(work, *rates, f"{share:.2f} of it", "0.33", share >= 1 / 3, note)
 
 
 def http_during_refreshes(bench: Bench) -> Iterator[Figure]:
     paths, stack = mixed_addresses(bench.model), bench.stack
     stack.rest()
     load(bench, paths, 2)
-    idle, refreshes = load(bench, paths, 5), 0
-    with ThreadPoolExecutor(1) as thread:
-        loading = thread.submit(load, bench, paths, 20)
-        while not loading.done():
-            upload(stack, bench.new_papers())
-            refreshes += 1
-    busy = loading.result()
-    note = f"{busy.failures} failures through {refreshes} refreshes, back to back."
+    idle, files = load(bench, paths, 5), [bench.new_papers() for _ in range(RUNS)]
+
+    def refreshes() -> float:
+        return median(lambda: upload(stack, files.pop()))[0]
+
+    busy, seconds = load_during(bench, paths, refreshes)
+    note = (
+        f"{busy.failures} failures through {RUNS} refreshes in a row, of {duration(seconds)} each."
+    )
     figure = slowdown("p95 of those during refreshes", busy.p95_seconds, idle.p95_seconds, 5, note)
     yield figure._replace(met=figure.met and not busy.failures)

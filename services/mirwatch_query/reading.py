@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import groupby
 from typing import Literal, NamedTuple
 
 from mirwatch.errors import BadInputError
 from mirwatch.names.concepts import ConceptVocabulary
+from mirwatch.names.memo import Memo
 from mirwatch.names.mirna_mentions import find_mirnas
 from mirwatch.text import STOP_WORDS
 from mirwatch.word_forms import words_of
@@ -44,11 +46,11 @@ def phrase(words: Sequence[str]) -> Part:
 
 def read(context: Context, text: str) -> list[Part]:
     """The longest names win, and words in double quotes are never taken for a name."""
-    pieces = _QUOTED.split(text)
-    if len(pieces) == 1 and (whole := _named(context, text.strip())):
+    pieces, named = _QUOTED.split(text), Memo(partial(_named, context))
+    if len(pieces) == 1 and (whole := named[text.strip()]):
         return [whole]
     rest, mirnas = without_mirnas(context, ";".join(pieces[::2]))
-    parts = [part for clause in _BREAK.split(rest) for part in _clause(context, clause.split())]
+    parts = [part for clause in _BREAK.split(rest) for part in _clause(named, clause.split())]
     parts += [phrase(words) for words in map(words_of, pieces[1::2]) if words]
     if len(mirnas) > MOST_MIRNAS:
         raise BadInputError(f"A query may name at most {MOST_MIRNAS} miRNAs.")
@@ -88,20 +90,20 @@ def without_mirnas(context: Context, text: str) -> tuple[str, list[str]]:
     return ";".join([first, *(_GROUP_WORD.sub("", piece) for piece in after)]), sorted(names)
 
 
-def _clause(context: Context, tokens: list[str]) -> Iterator[Part]:
-    for is_name, run in groupby(_names(context, tokens), lambda each: isinstance(each, Part)):
+def _clause(named: Memo[str, Part | None], tokens: list[str]) -> Iterator[Part]:
+    for is_name, run in groupby(_names(named, tokens), lambda each: isinstance(each, Part)):
         if is_name:
             yield from (each for each in run if isinstance(each, Part))
         elif words := words_of(" ".join(map(str, run))):
             yield phrase(words)
 
 
-def _names(context: Context, tokens: list[str]) -> Iterator[Part | str]:
+def _names(named: Memo[str, Part | None], tokens: list[str]) -> Iterator[Part | str]:
     """The tokens, with each run of them that is a name replaced by its part."""
     start = 0
     while start < len(tokens):
         for end in range(min(start + LONGEST_NAME, len(tokens)), start, -1):
-            if part := _named(context, " ".join(tokens[start:end])):
+            if part := named[" ".join(tokens[start:end])]:
                 break
         yield part or tokens[start]
         start = end
