@@ -23,6 +23,13 @@ def catch_up(runtime: Runtime, progress: Callable[[str, int, int], None] = lambd
     progress("Modeling", 1, 1)
 
 
+def await_model(runtime: Runtime) -> None:
+    """Return once a model opens, having built it unless another process was at it."""
+    while runtime.archive.current() is None:
+        time.sleep(WAIT_SECONDS)
+        refresh(runtime)
+
+
 def _tag(runtime: Runtime, progress: Callable[[int, int], None]) -> None:
     tag_batch(runtime)  # which queues a retag, if one is due
     started, total = time.time(), 0

@@ -14,9 +14,8 @@ from mirwatch.snapshot.columns import Tally
 from mirwatch.snapshot.model import Contents, Model
 from mirwatch.store import changes, leases, manifests
 from mirwatch.store.schema import current_tags, papers, records, tags, untagged
-from mirwatch_cli.catching_up import WAIT_SECONDS
+from mirwatch_cli.catching_up import WAIT_SECONDS, await_model
 from mirwatch_modeling.building import build
-from mirwatch_modeling.publishing import refresh
 
 
 def strays(connection: Connection) -> dict[str, int]:
@@ -60,6 +59,7 @@ def _tags_ids_at(connection: Connection, last_change: int) -> list[int]:
 
 def _tallies(contents: Contents) -> Iterator[tuple[str, Tally]]:
     yield "term counts", contents.lsi.tally
+    yield from (("disease sums", each) for each in (contents.weights, contents.companions))
     for level, panels in sorted(contents.associations.items()):
         for _, table in sorted(panels.items()):
             yield f"associations by {level}", table.tally
@@ -89,6 +89,4 @@ def rebuild(runtime: Runtime) -> None:
                     discard_models(connection)
                 break
         time.sleep(WAIT_SECONDS)
-    while runtime.archive.current() is None:
-        time.sleep(WAIT_SECONDS)
-        refresh(runtime)
+    await_model(runtime)

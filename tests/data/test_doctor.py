@@ -12,6 +12,7 @@ from mirwatch.store import changes, papers, schema
 from mirwatch.store.database import pack
 from mirwatch_tagging.backlog import tag_batch
 from tests.support.library import paper
+from tests.support.processes import run
 from tests.support.servers import PASSWORD, Redis
 
 PAPERS = [paper(1, "miR-21 in glioma"), paper(2, "miR-9 in asthma"), paper(3, "let-7a in asthma")]
@@ -91,7 +92,7 @@ def test_a_wrong_count_is_found_and_a_rebuild_mends_it(failures, library):
         body = pack(replace(tags, diseases=[], terms="other"))
         connection.execute(update(schema.tags).where(schema.tags.c.id == tags_id).values(body=body))
 
-    assert "miscounts its term counts, associations" in failures()["model"]
+    assert "miscounts its term counts, disease sums, associations" in failures()["model"]
     assert failures("--rebuild") == {}
     assert library.catch_up().rows("associations", disease="glioma") == []
 
@@ -101,6 +102,17 @@ def test_a_damaged_model_is_found(failures, library):
     (library.runtime.archive.folder / part.name).unlink()
 
     assert "damaged or missing" in failures()["model"]
+
+
+def test_a_query_with_nothing_running_rebuilds_a_damaged_model(library):
+    library.add(*PAPERS)
+    for file in library.runtime.archive.folder.iterdir():
+        file.unlink()
+
+    result = run(library.runtime.settings.home, "associations", "glioma", "--format", "json")
+
+    assert [row["mirna"] for row in json.loads(result.stdout)["rows"]] == ["miR-21"]
+    assert "Rebuilding" in result.stderr
 
 
 @pytest.mark.parametrize(
