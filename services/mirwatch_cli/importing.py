@@ -85,8 +85,7 @@ def _upload(client: "Client", files: Sequence[Path], bars: Bars) -> Summary:
         total = {name: total[name] + value if total else value for name, value in counts.items()}
     bars("Uploading", len(files), len(files))
     while (status := client.status())["pending"]:
-        pubmed = status["pubmed"]
-        if pubmed["backfill_total"] and not pubmed["complete"]:
+        if status["pubmed"]["backfilling"]:
             break  # something will be pending for hours
         time.sleep(0.2)
     return total

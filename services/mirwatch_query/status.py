@@ -43,6 +43,7 @@ def _pubmed(connection: Connection) -> PubmedStatus:
     state = following.get(connection)
     return {
         "backfill_total": state.backfill_total,
+        "backfilling": state.backfilling,
         "backfill_done": state.backfill_done,
         "complete": state.complete,
         "polled_at": timestamp(state.polled_at) if state.polled_at else None,

@@ -32,7 +32,7 @@ def _lines(status: "Status") -> Iterator[str]:
     yield f"Papers   {status['papers']:,} stored, {status['pending']:,} pending"
     if model:
         yield f"Model    {model['version']}, of {model['papers']:,} papers, {model['built_at']}"
-    if pubmed["backfill_total"] and not pubmed["complete"]:
+    if pubmed["backfilling"]:
         yield f"Backfill {pubmed['backfill_done']:,} of {pubmed['backfill_total']:,}"
     yield f"PubMed   {pubmed['problem'] or 'last polled: ' + (pubmed['polled_at'] or 'never')}"
     for paper in status["set_aside"]:

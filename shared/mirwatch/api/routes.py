@@ -43,6 +43,7 @@ class Backlog(TypedDict):
 
 class PubmedStatus(TypedDict):
     backfill_total: int
+    backfilling: bool
     backfill_done: int
     complete: bool
     polled_at: str | None
