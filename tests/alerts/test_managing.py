@@ -150,6 +150,17 @@ def test_the_command_line_keeps_watches(watcher, url, where, monkeypatch):
     assert "No watch is called" in watch("show", "Mine")
 
 
+@pytest.mark.parametrize("host", ["", "mail.example.org"])
+def test_the_command_line_says_when_mail_has_no_server(watcher, monkeypatch, host):
+    monkeypatch.setattr(watching, "local", lambda _: watcher.library.runtime)
+    monkeypatch.setenv("MIRWATCH_SMTP_HOST", host)
+
+    words = ["watch", "add", "Mine", "--mirna", "miR-21", "--email", "lab@example.org"]
+    result = CliRunner().invoke(cli, words)
+
+    assert (result.exit_code, "MIRWATCH_SMTP_HOST" in result.stderr) == (0, not host)
+
+
 def test_the_command_line_sends_a_test_with_nothing_running(tmp_path, monkeypatch):
     with Library(tmp_path, webhook_allow="127.0.0.1") as library, Receiver() as receiver:
         monkeypatch.setattr(watching, "local", lambda _: library.runtime)

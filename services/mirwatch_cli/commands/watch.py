@@ -181,6 +181,16 @@ def _show(watch: "WatchReport", format_: str = "table") -> None:
         output.print_json(watch)
     else:
         click.echo("\n".join(f"{label:9}{value}" for label, value in _facts(watch) if value))
+    if watch["email"] and _lacks_mail_server():
+        click.echo("Mail waits until MIRWATCH_SMTP_HOST names a mail server.", err=True)
+
+
+def _lacks_mail_server() -> bool:
+    """Of a remote server's settings nothing is known here."""
+    from mirwatch.settings import load_settings
+
+    settings = load_settings()
+    return not (settings.url or settings.smtp_host)
 
 
 def _facts(watch: "WatchReport") -> Iterator[tuple[str, str | None]]:
