@@ -46,6 +46,11 @@ def test_a_new_release_renames_by_accession_and_guesses_no_arm(tmp_path):
     assert vocabulary.mirbase_family("miR-17") is None
 
 
+def test_a_header_that_names_no_organism_leaves_the_known_name(tmp_path):
+    (tmp_path / "mature.fa").write_bytes(mature_fa().replace(b"Homo sapiens ", b""))
+    assert read_mirbase(tmp_path).table.species == BUNDLED.table.species
+
+
 def test_gzip_crlf_and_a_byte_order_mark_change_nothing(tmp_path):
     (tmp_path / "mature.fa").write_bytes(mature_fa())
     plain = read_mirbase(tmp_path)

@@ -43,7 +43,8 @@ def read_headers(headers: Iterable[str]) -> tuple[dict[str, str], dict[str, str]
     for header in headers:
         name, accession, *organism, _ = header.split()
         names[accession] = name
-        species[name.partition("-")[0]] = " ".join(organism)
+        if organism:
+            species[name.partition("-")[0]] = " ".join(organism)
     return names, species
 
 
