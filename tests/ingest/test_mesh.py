@@ -69,7 +69,7 @@ def test_an_excerpt_of_nlms_file_loses_nothing(data):
         (b"<!DOCTYPE html><html><body><p>Not found<br></body></html>", "an HTML page"),
         (b"<!doctype html>\n<html lang=en><title>Not found</title>", "an HTML page"),
         (UPDATE[:-30], "cut off"),
-        (gzip.compress(UPDATE, mtime=0)[:-12], "cut off"),
+        (gzip.compress(UPDATE, mtime=0)[:-12], "desc2099.gz.* cut off"),
         (b"", "cut off"),
         (b"<PubmedArticleSet/>", "no MeSH disease"),
         (b"<Set><SupplementalRecord/></Set>", "supplementary concepts"),

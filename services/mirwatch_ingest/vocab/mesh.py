@@ -64,12 +64,15 @@ def _descriptor_elements(path: Path) -> Iterator[etree._Element]:
 
 
 def _blocks(path: Path) -> Iterator[bytes]:
-    with path.open("rb") as file:
-        head, rest = streams.take(streams.read_blocks(file), _HEAD_BYTES)
-        if _HTML.search(head[:_HEAD_BYTES]):
-            raise BadInputError(f"{path.name} is an HTML page, not MeSH's descriptor file.")
-        yield head.lstrip()
-        yield from rest
+    try:
+        with path.open("rb") as file:
+            head, rest = streams.take(streams.read_blocks(file), _HEAD_BYTES)
+            if _HTML.search(head[:_HEAD_BYTES]):
+                raise BadInputError("It is an HTML page, not MeSH's descriptor file.")
+            yield head.lstrip()
+            yield from rest
+    except BadInputError as error:
+        raise BadInputError(f"{path.name}: {error}") from None
 
 
 def _texts(element: etree._Element, path: str) -> list[str]:
