@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from mirwatch.names.mirna_groups import CLUSTERS
 from mirwatch.names.mirna_mentions import find_mirnas
 from mirwatch.names.mirnas import MirnaVocabulary
 
@@ -107,7 +108,7 @@ def test_each_item_has_its_own_span_and_the_prefix_of_the_first():
 
 @pytest.mark.parametrize("text", ["miR-17-92", "miR-17∼92", "the miR-17 cluster", "miR-17/92"])
 def test_a_cluster_links_to_its_members(text):
-    assert members(text) == set(VOCABULARY.clusters["miR-17~92"])
+    assert members(text) == set(CLUSTERS["miR-17~92"])
 
 
 def test_a_family_links_to_its_members_only_where_the_text_says_family():

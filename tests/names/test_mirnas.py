@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from infra.vocab.build_mirnas import build
-from mirwatch.names.mirna_groups import FAMILIES
+from mirwatch.names.mirna_groups import CLUSTERS, FAMILIES
 from mirwatch.names.mirnas import MirnaVocabulary
 
 VOCABULARY = MirnaVocabulary.bundled()
@@ -110,15 +110,14 @@ def test_what_is_not_understood_gets_its_cause(text, cause):
 
 
 def test_members_are_current_names_at_level_mirna():
-    for group in (*VOCABULARY.clusters, *FAMILIES, "miR-34"):
+    for group in (*CLUSTERS, *FAMILIES, "miR-34"):
         for member in VOCABULARY.members(group):
             assert VOCABULARY.is_listed(member)
             assert VOCABULARY.levels(member).mirna == member
     assert VOCABULARY.members("miR-21") == VOCABULARY.members("miR-548") == ()
 
 
-def test_a_mirna_has_its_accessions_and_its_gene():
-    assert VOCABULARY.accessions("miR-21") == ("MI0000077", "MIMAT0000076", "MIMAT0004494")
+def test_a_gene_has_its_mirna():
     assert VOCABULARY.mirna_of_gene(406881) == "let-7a"
     assert VOCABULARY.mirna_of_gene(7157) is None
 

@@ -12,19 +12,16 @@ import msgspec
 from mirwatch.names.memo import Memo
 from mirwatch.names.mirna_groups import CLUSTERS, FAMILIES
 from mirwatch.names.mirna_name import Levels, Name, split_name
-from mirwatch.names.mirna_organisms import HUMAN
 from mirwatch.names.mirna_resolution import Resolution, resolve
 from mirwatch.names.mirna_table import MirnaTable
 
-__all__ = ["Levels", "MirnaVocabulary", "Resolution"]
+__all__ = ["MirnaVocabulary", "Resolution"]
 
 LARGEST_FAMILY = 12  # a paper on the miR-548 family says next to nothing about each of its 59
 
 
 class MirnaVocabulary:
     """miRBase's names. Methods take normalised names, except `resolve`, which takes anything."""
-
-    clusters = CLUSTERS
 
     def __init__(self, table: MirnaTable) -> None:
         self.table = table
@@ -46,9 +43,6 @@ class MirnaVocabulary:
 
     def to_bytes(self) -> bytes:
         return gzip.compress(msgspec.json.encode(self.table), mtime=0)
-
-    def __reduce__(self) -> tuple[type[Self], tuple[MirnaTable]]:
-        return type(self), (self.table,)
 
     @cached_property
     def version(self) -> str:
@@ -104,15 +98,6 @@ class MirnaVocabulary:
     def mirbase_family(self, mirna: str) -> str | None:
         """Known only to a vocabulary that was read from miRBase's files, with miFam.dat."""
         return self.table.families.get(mirna)
-
-    def accessions(self, mirna: str) -> tuple[str, ...]:
-        """The MI and MIMAT accessions of a human miRNA, or of one that carries a prefix."""
-        name = mirna if split_name(mirna).species else f"{HUMAN}-{mirna}"
-        return tuple(
-            accession
-            for accession, listed in self.table.accessions.items()
-            if listed.startswith(name) and split_name(listed).mirna == name
-        )
 
     def mirna_of_gene(self, ncbi_gene_id: int | str) -> str | None:
         hairpin = self.table.genes.get(str(ncbi_gene_id))
