@@ -13,13 +13,12 @@ from functools import partial
 
 import msgspec
 import structlog
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection
 
 from mirwatch.interests import Names, names_of
 from mirwatch.runtime import Runtime
 from mirwatch.snapshot.model import Model
-from mirwatch.store import changes, events, following, schema, state, vocab, watch_cursor, watches
-from mirwatch.store.backlog import BATCH_SIZES
+from mirwatch.store import backlog, changes, events, following, state, vocab, watch_cursor, watches
 from mirwatch.store.changes import Cause
 from mirwatch.store.events import Draft
 from mirwatch.store.watch_cursor import Cursor
@@ -82,10 +81,8 @@ def find_events(connection: Connection, model: Model, names: Names, cursor: int)
         stretch = [x for x in changes.after(connection, awaited) if x.id <= _end(model)]
         # With changes from before the first watch in between, a crossing may be older than it.
         crossed = {} if loading or awaited > cursor else crossed
-        index, load = (
-            Index(watches.every(connection), names),
-            partial(changes.load_tags, connection),
-        )
+        index = Index(watches.every(connection), names)
+        load = partial(changes.load_tags, connection)
         drafts = [] if loading else list(_still_first(model, names, events.held(connection)))
         drafts += Stretch(model, names, index, stretch, load).events(crossed)
     return Outcome(drafts, loading, None if significant == before else significant)
@@ -97,13 +94,11 @@ def _end(model: Model) -> int:
 
 def _is_loading(connection: Connection, model: Model) -> bool:
     """Whether older papers are on their way to the model, by backfill or by import."""
-    progress, untagged, logged = following.get(connection), schema.untagged.c, schema.changes.c
+    progress = following.get(connection)
     if progress.backfilling or (progress.complete and not model.manifest.complete):
         return True
-    is_in_line = untagged.attempts < len(BATCH_SIZES)  # not set aside
-    to_tag = select(untagged.pmid).where(untagged.cause == int(Cause.LOADED), is_in_line)
-    to_model = select(logged.id).where(logged.cause == int(Cause.LOADED), logged.id > _end(model))
-    return bool(connection.scalar(select(to_tag.exists() | to_model.exists())))
+    to_tag = backlog.has_waiting(connection, Cause.LOADED)
+    return to_tag or changes.any_after(connection, _end(model), Cause.LOADED)
 
 
 def _still_first(model: Model, names: Names, held: list[Draft]) -> Iterator[Draft]:

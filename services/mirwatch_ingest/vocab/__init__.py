@@ -1,0 +1,1 @@
+"""Updating MeSH and miRBase, and merging curated links."""

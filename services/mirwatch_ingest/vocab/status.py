@@ -2,12 +2,9 @@
 
 from typing import TypedDict
 
-from sqlalchemy import func, select
-
 from mirwatch.names.vocabularies import Vocabularies
-from mirwatch.store import vocab
+from mirwatch.store import curated, vocab
 from mirwatch.store.database import Database
-from mirwatch.store.schema import curated_links
 from mirwatch_ingest.vocab.curated import ORIGINS
 
 
@@ -21,8 +18,7 @@ class Part(TypedDict):
 def parts(db: Database) -> list[Part]:
     now, bundled = vocab.current(db), Vocabularies.bundled()
     with db.read() as connection:
-        by_origin = select(curated_links.c.origin, func.count()).group_by(curated_links.c.origin)
-        links = dict(connection.execute(by_origin).all())
+        links = curated.counts(connection)
 
     def named(name: str, entries: int, version: str) -> Part:
         is_bundled = version in (bundled.diseases.version, bundled.mirnas.version)

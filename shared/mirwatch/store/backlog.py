@@ -86,6 +86,11 @@ def has_claimable(connection: Connection) -> bool:
     return connection.scalar(select(untagged.c.pmid).where(_claimable()).limit(1)) is not None
 
 
+def has_waiting(connection: Connection, cause: Cause) -> bool:
+    one = select(untagged.c.pmid).where(_waiting, untagged.c.cause == int(cause)).limit(1)
+    return connection.scalar(one) is not None
+
+
 def claim(db: Database) -> Claim | None:
     """The next batch, reserved for one lease period."""
     with db.write() as connection:

@@ -89,6 +89,11 @@ def after(connection: Connection, cursor: int, limit: int | None = None) -> list
     return [Change(*row) for row in connection.execute(query)]
 
 
+def any_after(connection: Connection, cursor: int, cause: Cause) -> bool:
+    one = select(changes.c.id).where(changes.c.id > cursor, changes.c.cause == int(cause)).limit(1)
+    return connection.scalar(one) is not None
+
+
 def prune(connection: Connection, cursor: int) -> None:
     """Forget the changes before `cursor` that no watch awaits, and the tags they replaced."""
     awaited = watch_cursor.awaited_after(connection)

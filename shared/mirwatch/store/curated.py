@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from sqlalchemy import Connection, delete, select
+from sqlalchemy import Connection, delete, func, select
 
 from mirwatch.store import backlog, papers
 from mirwatch.store.changes import Cause
@@ -21,6 +21,12 @@ def replace(connection: Connection, origin: Origin, links: Iterable[tuple[str, i
     upsert(connection, curated_links, [{"mirna": m, "pmid": p, "origin": origin} for m, p in new])
     affected = papers.copies(connection, {pmid for _, pmid in old ^ new})
     backlog.add(connection, affected, Cause.RETAG, backlog.Priority.BULK)
+
+
+def counts(connection: Connection) -> dict[int, int]:
+    """How many links each origin holds."""
+    by_origin = select(curated_links.c.origin, func.count()).group_by(curated_links.c.origin)
+    return dict(connection.execute(by_origin).all())
 
 
 def of_papers(connection: Connection, pmids: Iterable[int]) -> dict[int, dict[str, Origin]]:
