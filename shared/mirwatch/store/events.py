@@ -11,7 +11,7 @@ from sqlalchemy import ColumnElement, Connection, Insert, Row, Select, delete, f
 from mirwatch.api.routes import timestamp
 from mirwatch.api.watches import Event, EventFilter, Kind, Listing
 from mirwatch.store.database import insert
-from mirwatch.store.watch_schema import events, held_events, outbox, watches
+from mirwatch.store.watch_schema import events, held_events, is_owed, outbox, watches
 
 _kept = events.c.body.is_not(None)
 _unread = events.c.number > watches.c.read_to
@@ -113,6 +113,5 @@ def mark_read(connection: Connection, watch_id: str | None, number: int) -> None
 
 def expire(connection: Connection, before: float) -> None:
     """Drop the text of old events, unless a receiver is still owed them."""
-    owed = (outbox.c.watch_id == events.c.watch_id) & (outbox.c.sent_to < events.c.number)
-    old = (events.c.created_at < before) & _kept & ~select(outbox).where(owed).exists()
+    old = (events.c.created_at < before) & _kept & ~select(outbox).where(is_owed).exists()
     connection.execute(update(events).where(old).values(body=None))

@@ -6,7 +6,7 @@ from sqlalchemy import Connection, delete, func, insert, select, update
 
 from mirwatch.api.watches import Channel
 from mirwatch.store import watch_cursor
-from mirwatch.store.watch_schema import events, outbox
+from mirwatch.store.watch_schema import events, is_owed, outbox
 from mirwatch.store.watches import Watch
 
 
@@ -23,11 +23,10 @@ class Box(NamedTuple):
 
 
 _AFRESH = {"failures": 0, "retry_at": 0.0, "error": None}
-_owed = (events.c.watch_id == outbox.c.watch_id) & (events.c.number > outbox.c.sent_to)
 
 
 def boxes(connection: Connection, watch_id: str | None = None) -> list[Box]:
-    first = select(events.c.created_at).where(_owed).order_by(events.c.number).limit(1)
+    first = select(events.c.created_at).where(is_owed).order_by(events.c.number).limit(1)
     query = select(outbox, first.scalar_subquery()).order_by(outbox.c.channel)
     if watch_id is not None:
         query = query.where(outbox.c.watch_id == watch_id)
@@ -36,7 +35,7 @@ def boxes(connection: Connection, watch_id: str | None = None) -> list[Box]:
 
 def waiting(connection: Connection) -> dict[tuple[str, Channel], int]:
     """How many events each receiver is owed, by watch and channel."""
-    count = select(func.count()).where(_owed).scalar_subquery()
+    count = select(func.count()).where(is_owed).scalar_subquery()
     rows = connection.execute(select(outbox.c.watch_id, outbox.c.channel, count))
     return {(watch_id, channel): owed for watch_id, channel, owed in rows}
 

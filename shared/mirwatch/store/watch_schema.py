@@ -51,3 +51,5 @@ outbox = Table(
     Column("retry_at", Double, nullable=False),
     Column("error", Text),
 )
+
+is_owed = (events.c.watch_id == outbox.c.watch_id) & (events.c.number > outbox.c.sent_to)
