@@ -50,6 +50,7 @@ def test_any_text_can_be_stored_and_looked_for(db):
         assert jobs.get(connection, job.id).error["message"] == odd
         assert papers.load(connection, [1])[1].title == odd
         assert state.get(connection, odd, int) is None
+        assert jobs.get(connection, odd) is None
 
 
 def test_the_largest_numbers_and_more_pmids_than_a_statement_takes(db):

@@ -66,8 +66,6 @@ def submit(db: Database, queue: str, query: str, params: object, *, max_queued: 
 
 
 def get(connection: Connection, job_id: str) -> Job | None:
-    if not job_id.isprintable():  # PostgreSQL refuses a NUL
-        return None
     row = connection.execute(select(jobs).where(jobs.c.id == job_id)).first()
     return Job._make(row) if row else None
 

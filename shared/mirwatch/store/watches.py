@@ -89,7 +89,7 @@ def of_feed(connection: Connection, secret: str) -> Watch:
 
 
 def _one(connection: Connection, column: ColumnElement[str], value: str, absence: str) -> Watch:
-    # PostgreSQL refuses to compare a text that holds NUL.
+    # An id from the command line may hold a lone surrogate, which no driver can encode.
     if value.isprintable() and (found := _where(connection, column == value)):
         return found[0]
     raise NotFoundError(absence)
