@@ -39,10 +39,6 @@ class Request(NamedTuple):
     def ids(self) -> list[int]:
         return [int(pmid) for pmid in re.findall(r"\d+", self.params.get("id", ""))]
 
-    @property
-    def wants_json(self) -> bool:
-        return self.utility == "esearch" and self.params.get("retmode") == "json"
-
 
 class Reply(NamedTuple):
     status: int
@@ -90,9 +86,6 @@ def _document(utility: str, content: str) -> bytes:
 
 
 def _error(request: Request, status: int, message: str) -> Reply:
-    if request.wants_json:
-        body = json.dumps({"esearchresult": {"ERROR": message}})
-        return Reply(status, body.replace("\\n", "\n").encode(), JSON)  # invalid JSON, as NCBI's is
     return Reply(status, _document(request.utility, f"\n\t<ERROR>{escape(message)}</ERROR>\n"))
 
 
@@ -116,18 +109,10 @@ def _search(library: Library, request: Request, fault: Fault | None) -> Reply:
     except QueryError as error:
         return _error(request, 200, str(error))
     ids = [str(pmid) for pmid in _thinned(hits[start : min(start + size, CAP)], fault)]
-    shape = _json_hits if request.wants_json else _xml_hits
-    return shape(term, len(hits), start, ids, dropped)
+    return _hits(term, len(hits), start, ids, dropped)
 
 
-def _json_hits(term: str, count: int, start: int, ids: list[str], dropped: list[str]) -> Reply:
-    result = {"count": str(count), "retmax": str(len(ids)), "retstart": str(start), "idlist": ids}
-    notes = {"errorlist": {"phrasesnotfound": dropped}} if dropped else {}
-    body = {"esearchresult": result | {"querytranslation": term} | notes}
-    return Reply(200, json.dumps(body).encode(), JSON)
-
-
-def _xml_hits(term: str, count: int, start: int, ids: list[str], dropped: list[str]) -> Reply:
+def _hits(term: str, count: int, start: int, ids: list[str], dropped: list[str]) -> Reply:
     listed = "".join(f"<Id>{pmid}</Id>\n" for pmid in ids)
     notes = "".join(f"<PhraseNotFound>{escape(phrase)}</PhraseNotFound>" for phrase in dropped)
     content = (

@@ -1,5 +1,4 @@
 import io
-import json
 import threading
 from datetime import date, timedelta
 
@@ -63,8 +62,6 @@ def test_no_search_reaches_past_the_cap(pubmed, monkeypatch):
     assert (result["Count"], len(result["IdList"])) == ("12000", 9)
     with pytest.raises(RuntimeError, match="retstart"):
         parsed(search(pubmed, "x", retstart=9_999))
-    with pytest.raises(json.JSONDecodeError, match="control character"):
-        search(pubmed, "x", retstart=9_999, retmode="json").json()
 
 
 def test_a_fetch_of_no_ids_is_refused(pubmed):
