@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import TypeAlias
 
-from charset_normalizer import from_bytes
+from bs4 import UnicodeDammit
 from python_calamine import CalamineError, CalamineWorkbook
 
 from mirwatch.errors import BadInputError, TooLargeError
@@ -22,7 +22,7 @@ MAX_UNPACKED_BYTES = 200 << 20  # of a workbook
 MAX_CELLS = 5_000_000
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
+_ENCODINGS = ["utf-8", "cp1252", "latin-1"]  # of text with no byte-order mark
 _SEPARATORS = "\t;,|"  # of two that fit equally well, the earlier is meant
 _SAMPLE_ROWS = 200
 _QUOTED = re.compile(r""""[^"\n]*+"|'[^'\n]*+'""")
@@ -85,11 +85,8 @@ def _text(value: object) -> str:
 
 
 def _separated(content: bytes) -> Iterator[Row]:
-    readings = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1)
-    # The library's own first choice may take a lone minus sign for three letters of Windows'.
-    decoded = min(readings, key=lambda x: "utf_8" not in x.could_be_from_charset, default=None)
-    text = str(decoded).removeprefix("\ufeff")
-    if decoded is None or "\0" in text:
+    text = UnicodeDammit(content, user_encodings=_ENCODINGS).unicode_markup or ""
+    if "\0" in text:
         raise BadInputError("The file is not a table. Save it as CSV, TSV or XLSX.")
     if _VECTOR.fullmatch(text.strip()):
         return ([item[0][1:-1]] for item in _QUOTED.finditer(text))
