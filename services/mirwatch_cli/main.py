@@ -2,7 +2,9 @@
 
 import atexit
 import gc
+import io
 import pkgutil
+import sys
 from importlib import import_module
 from typing import Any
 
@@ -59,3 +61,5 @@ class _Commands(click.Group):
 @click.version_option(package_name="mirwatch")
 def cli() -> None:
     """Keep up with the microRNA literature. Start with `mirwatch up`."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # the formats say so, whatever the locale

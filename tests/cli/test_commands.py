@@ -57,6 +57,12 @@ def test_the_main_parameter_may_be_named_or_left_unquoted(home, arguments):
     assert [row["mirna"] for row in answer["rows"]] == ["miR-21"]
 
 
+def test_csv_is_utf_8_whatever_the_locale(home):
+    done = run(home, "resolve", "Sjögren", "--format", "csv", PYTHONIOENCODING="ascii")
+
+    assert "Sjögren" in done.stdout
+
+
 def test_text_stays_text_in_a_spreadsheet(home):
     [row] = csv.DictReader(io.StringIO(run(home, "evidence", "miR-21", "--format", "csv").stdout))
 
