@@ -26,7 +26,7 @@ from mirwatch.store import (
     watch_cursor,
 )
 from mirwatch.store.manifests import Manifest
-from mirwatch.store.watch_schema import events, outbox
+from mirwatch.store.watch_schema import events, is_owed, outbox
 
 JOB_STAGES = {
     Task.IMPORT: "imports",
@@ -105,7 +105,6 @@ def _of_backlogs(stages: dict[str, _Backlog]) -> Iterator[GaugeMetricFamily]:
 
 
 def _of_outbox(connection: Connection) -> Iterator[GaugeMetricFamily]:
-    is_owed = (events.c.watch_id == outbox.c.watch_id) & (events.c.number > outbox.c.sent_to)
     owed = connection.scalar(select(func.count()).select_from(outbox.join(events, is_owed)))
     failing = connection.scalar(select(func.count()).where(outbox.c.failures > 0))
     yield _gauge("outbox_events", "Events that are yet to be delivered.", owed or 0)

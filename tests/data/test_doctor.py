@@ -37,10 +37,10 @@ def failures(mirwatch, tmp_path):
 def test_all_is_well_even_with_changes_on_their_way(mirwatch, library, configured_url, tmp_path):
     library.add(*PAPERS)
     papers.save(library.db, [paper(1, "miR-9 in glioma"), paper(4, "miR-9")], papers.Arrival.POLL)
-    papers.delete(library.db, [2])
+    papers.delete_as_of(library.db, {2: 1}, "")
     tag_batch(library.runtime)
     papers.save(library.db, [paper(5, "miR-9")], papers.Arrival.POLL)
-    papers.delete(library.db, [3])
+    papers.delete_as_of(library.db, {3: 1}, "")
 
     with PubMed() as pubmed, Redis() as redis, socket.create_server(("127.0.0.1", 0)) as listener:
         urls = {"database_url": configured_url, "redis_url": redis.url, "eutils_url": pubmed.url}

@@ -49,7 +49,7 @@ def test_any_history_ends_in_the_answers_of_a_clean_build(library, tmp_path, mon
                 papers.save(library.db, batch, papers.Arrival.POLL)
                 final |= {each.pmid: each for each in batch}
                 deleted = rng.sample(sorted(final), len(final) // 6)
-                papers.delete(library.db, deleted)
+                papers.delete_as_of(library.db, dict.fromkeys(deleted, 1), "")
                 final = {pmid: each for pmid, each in final.items() if pmid not in deleted}
             limits.add(library.catch_up().model.lsi.outlier_limit)
 
@@ -83,7 +83,7 @@ def test_zero_one_or_two_papers_make_a_model(library, titles):
 def test_deleting_every_paper_leaves_an_empty_model(library):
     library.add(paper(1, "miR-21 in glioma"), paper(2, "miR-155 in asthma"))
 
-    papers.delete(library.db, [1, 2])
+    papers.delete_as_of(library.db, {1: 1, 2: 1}, "")
 
     assert not any(rows for _, rows, _ in answers(library.catch_up()))
 

@@ -73,7 +73,7 @@ def test_it_outlives_new_versions_until_one_of_its_papers_changes(yearly):
     assert stamp(yearly, 2005) == first
     assert yearly.runtime.archive.open(*built(yearly)).manifest.papers == 5
 
-    papers.delete(yearly.db, [2003])
+    papers.delete_as_of(yearly.db, {2003: 1}, "")
 
     assert stamp(yearly.catch_up(), 2005)["papers"] == 4
     assert len(built(yearly)) == 1

@@ -75,7 +75,7 @@ def test_a_deleted_paper_returns_only_if_revised_after_its_deletion(db):
     offer(db, INDEXED)
     take_queue(db)
 
-    assert papers.delete(db, [1, 5], "2020-07-01") == 1
+    assert papers.delete_as_of(db, {1: 1, 5: 1}, "2020-07-01") == 1
     assert take_queue(db) == {1: Cause.REVISED}
     assert offer(db, INDEXED, replace(INDEXED, pmid=5)).outdated == 2
     assert offer(db, replace(INDEXED, revised="2020-07-02")).changed == 1
@@ -112,7 +112,7 @@ def test_a_notice_withdraws_its_paper_whichever_comes_first_until_it_is_deleted(
     assert stored(db)[1].standing is Standing.RETRACTED
     take_queue(db)
 
-    papers.delete(db, [2])
+    papers.delete_as_of(db, {2: 1}, "")
 
     assert stored(db) == {1: INDEXED}
     assert 1 in take_queue(db)

@@ -29,7 +29,7 @@ def live_in(library, webhook=CLOSED_PORT):
     news = (paper(pmid, f"miR-4488 is raised in scurvy, study {pmid}.") for pmid in (101, 102))
     hear(library, *news)
     hear(library, paper(103, "Retraction.", standing=Standing.NOTICE, retracts=(101,)))
-    papers.delete(library.db, [30], "2026-01-01")
+    papers.delete_as_of(library.db, {30: 1}, "2026-01-01")
     with library.db.write() as connection:
         curated.replace(connection, Origin.MIRBASE, [("miR-21", 1)])
     hear(library)

@@ -212,22 +212,11 @@ def _replace_retractions(connection: Connection, notices: dict[int, tuple[int, .
     return {pmid for pmid, copy in affected.items() if copy.digest}
 
 
-def delete(db: Database, pmids: Iterable[int], revised: str | None = None) -> int:
-    """Remove papers, so that only a copy revised after that day (today) brings one back.
-
-    Returns how many of them were stored.
-    """
-    removed = 0
-    for some in chunked(set(pmids)):
-        with db.write() as connection:
-            removed += _delete(connection, some, revised or date.today().isoformat())
-    return removed
-
-
 def delete_as_of(db: Database, versions: Mapping[int, int], day: str) -> int:
-    """Like `delete`, for an update file, which may be old: a later revision or version stays.
+    """Remove papers, so that only a copy revised after that day brings one back. Returns how many.
 
     `versions` holds the deleted version of each PMID, and `day` is empty if the file has no date.
+    An update file may be old, so a later revision or version stays.
     """
     removed = 0
     for some in chunked(versions):
