@@ -30,11 +30,13 @@ def memory(bench: Bench) -> Iterator[Figure]:
     peak = _peak(stack.launcher, use)
     note = f"The peak through queries and a refresh; {_megabytes(memory_of(stack.launcher))} after."
     yield _under("Memory of the whole stack", peak, 2500 * MB, note)
-    yield _under("Memory of a further web worker", _further_worker(bench, paths), 100 * MB)
+    at_first, at_rest = _further_worker(bench, paths)
+    note = f"Once warmed and used; {_megabytes(at_first)} after its first six seconds under load."
+    yield _under("Memory of a further web worker", at_rest, 100 * MB, note)
     yield _of_import(bench)
 
 
-def _further_worker(bench: Bench, paths: list[str]) -> int:
+def _further_worker(bench: Bench, paths: list[str]) -> tuple[int, int]:
     """gunicorn adds a worker on SIGTTIN, and takes one away on SIGTTOU."""
     launcher = bench.stack.launcher
     (server,) = (child for child in launcher.children() if "serve" in child.cmdline())
@@ -44,10 +46,11 @@ def _further_worker(bench: Bench, paths: list[str]) -> int:
     wait_until(lambda: len(server.children()) > workers)
     for _ in range(3):  # the new worker gets its share of each round's connections
         serving.load(bench, paths, 2)
+    at_first = memory_of(launcher) - before
     bench.stack.rest()
-    added = memory_of(launcher) - before
+    at_rest = memory_of(launcher) - before
     server.send_signal(signal.SIGTTOU)
-    return added
+    return at_first, at_rest
 
 
 def _of_import(bench: Bench) -> Figure:

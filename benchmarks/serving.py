@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import TypeAlias, TypeVar
 from urllib.parse import urlencode
 
 import msgspec
@@ -29,10 +29,12 @@ from mirwatch_query.answering import answer
 from mirwatch_query.context import Context, best_first
 
 T = TypeVar("T")
+Searcher: TypeAlias = Callable[[str], list[float]]
 
 CLIENTS = 16
 QUERIES = 1000
 ROWS = 20
+COMMON, LESS_COMMON = slice(5000), slice(5000, 10_000)
 
 
 class Load(msgspec.Struct):
@@ -46,7 +48,7 @@ class Load(msgspec.Struct):
 def lsi_search(bench: Bench) -> Iterator[Figure]:
     """gensim is handed mirwatch's factors, so both search the same space."""
     model = bench.model
-    lsi, texts = model.lsi, _phrases(model)[: bench.scaled(300) + 10]
+    lsi = model.lsi
     rival = LsiModel(num_topics=lsi.k, id2word=dict(enumerate(lsi.terms.all)), dtype=np.float32)
     rival.projection.u = semantic.weighted(model) @ (lsi.factors / lsi.scales)
     rival.projection.s = lsi.scales
@@ -70,25 +72,30 @@ def lsi_search(bench: Bench) -> Iterator[Figure]:
         best: list[float] = cosines[best_first(cosines, ROWS)].tolist()
         return best
 
-    def each_takes(search: Callable[[str], list[float]]) -> tuple[float, list[list[float]]]:
-        seconds, scores = median(lambda: list(map(search, texts)), 2 * RUNS + 1)
-        return seconds / len(texts), scores
+    def compare(work: str, ours: Searcher, band: slice, note: str) -> Figure:
+        texts = _phrases(model, band)[: bench.scaled(300) + 10]
+        (seconds, scores), (their_seconds, their_scores) = (
+            median(partial(_each, search, texts), 2 * RUNS + 1) for search in (ours, by_gensim)
+        )
+        agree(np.allclose(scores, their_scores, atol=1e-4), "the best cosines")
+        return speedup(work, seconds / len(texts), their_seconds / len(texts), 3, note)
 
-    theirs, their_scores = each_takes(by_gensim)
-    whole = f"{len(texts)} queries of one to three common words. gensim counts no papers."
-    for work, search, note in (
-        ("LSI `search`, in process", by_mirwatch, whole),
-        ("Its ranking alone", ranking_alone, "From the text to the 20 best, as gensim does."),
-    ):
-        ours, our_scores = each_takes(search)
-        agree(np.allclose(our_scores, their_scores, atol=1e-4), "the best cosines")
-        yield speedup(work, ours, theirs, 3, note)
+    note = "One to three of the 5,000 commonest words. gensim counts no papers."
+    yield compare("LSI `search`, in process", by_mirwatch, COMMON, note)
+    yield compare("Its ranking alone", ranking_alone, COMMON, "What gensim does.")
+    if len(lsi.terms) > COMMON.stop * 2:
+        note = "The slowest kind: their rows are long, and not stored."
+        yield compare("The same for the next 5,000 words", ranking_alone, LESS_COMMON, note)
 
 
-def _phrases(model: Model) -> list[str]:
-    """Of one to three words, from among the 5,000 that the most miRNAs share."""
+def _each(search: Searcher, texts: Sequence[str]) -> list[list[float]]:
+    return list(map(search, texts))
+
+
+def _phrases(model: Model, band: slice = COMMON) -> list[str]:
+    """Of one to three words, from some of the terms in order of how many miRNAs share them."""
     lsi, draw = model.lsi, random.Random(0)
-    common = (lsi.terms[code] for code in np.argsort(-np.diff(lsi.tally.starts))[:5000])
+    common = (lsi.terms[code] for code in np.argsort(-np.diff(lsi.tally.starts))[band])
     words = [w for w in common if w.isalpha() and len(w) > 3 and terms(w) == [w]]
     return [" ".join(draw.sample(words, draw.randint(1, 3))) for _ in range(QUERIES)]
 

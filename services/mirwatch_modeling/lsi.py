@@ -12,15 +12,13 @@ from scipy.special import entr
 
 from mirwatch.snapshot.columns import Array, Tally
 from mirwatch.snapshot.corpus import Papers
-from mirwatch.snapshot.model import NO_LENGTH, Lsi
+from mirwatch.snapshot.model import NO_LENGTH, CommonTerms, Lsi
 
 # The paper's rule gave 7 on precursor names, where one "let-7a" counts three times. On our names
 # it gives less, which would drop ordinary papers.
 LOWEST_OUTLIER_LIMIT = 7
 DENSE_SHARE = 1 / 16  # a term in more of the documents than this is quicker through dense BLAS
-COMMON_PER_MIRNA = (
-    2  # terms whose rows are stored, which costs about as much as the square matrices
-)
+COMMON_PER_MIRNA = 2  # terms whose rows are stored: so they grow as the square matrices do
 BLOCK_CELLS = 4_000_000  # bounds the memory of each step
 
 
@@ -70,18 +68,31 @@ def fit(tally: Tally, limit: int) -> Lsi:
     spectrum, factors = _decompose(_gram(_blocks(matrix, frequent), sparse))
     matrix.data = matrix.data.astype(np.float32)
     scales, projection = spectrum[: factors.shape[1]].astype(np.float32), factors @ factors.T
-    common = np.zeros(shape[0], bool)
-    common[np.argsort(-np.diff(tally.starts), kind="stable")[: COMMON_PER_MIRNA * shape[1]]] = True
-    points = np.concatenate([factors[:0], *(x @ factors for x in _blocks(matrix, common))])
+    common = _most_widespread(tally, COMMON_PER_MIRNA * shape[1])
+    points = np.concatenate([factors[:0], *(block @ factors for block in _blocks(matrix, common))])
     term_norms = np.empty(shape[0], np.float32)
     term_norms[~frequent] = _sparse_norms(sparse, projection)
     term_norms[frequent & ~common] = _dense_norms(_blocks(matrix, frequent & ~common), factors)
     term_norms[common] = np.linalg.norm(points, axis=1)
     mirna_norms, cosines = _between(factors * scales)
     return Lsi(
-        *(tally, limit, matrix.data, spectrum, factors, mirna_norms, term_norms, cosines),
-        *(projection, np.flatnonzero(common), points / scales, points @ factors.T),
+        tally=tally,
+        outlier_limit=limit,
+        weights=matrix.data,
+        spectrum=spectrum,
+        factors=factors,
+        mirna_norms=mirna_norms,
+        term_norms=term_norms,
+        cosines=cosines,
+        projection=projection,
+        common=CommonTerms(np.flatnonzero(common), points / scales, products=points @ factors.T),
     )
+
+
+def _most_widespread(tally: Tally, count: int) -> Array:
+    chosen = np.zeros(len(tally.rows), bool)
+    chosen[np.argsort(-np.diff(tally.starts), kind="stable")[:count]] = True
+    return chosen
 
 
 def _between(points: Array) -> tuple[Array, Array]:

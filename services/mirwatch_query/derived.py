@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from filelock import FileLock
+from msgspec import ValidationError
 
 from mirwatch.snapshot import parts
 from mirwatch.snapshot.model import Model
@@ -23,7 +24,8 @@ def derived(model: Model, key: str, kind: type[T], build: Callable[[], T]) -> T:
     if model.folder is None:
         return build()
     stem = model.folder / f"{model.manifest.parts[0].name}+{key}+{_release()}"
-    with suppress(OSError), FileLock(f"{stem}+lock"):  # a full disk must not fail a query
+    # Neither a full disk nor a file of another shape must fail a query.
+    with suppress(OSError, ValidationError), FileLock(f"{stem}+lock"):
         return parts.read(_sound(stem) or _write(stem, build()), kind)
     return build()
 

@@ -6,13 +6,14 @@ import numpy as np
 
 from mirwatch.snapshot.columns import Array, starts_of
 from mirwatch.snapshot.model import NO_LENGTH
-from mirwatch_query.semantic import DIGITS, unit
+from mirwatch_query.semantic import unit
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 RESTARTS = 10
 MOST_ROUNDS = 100
+SAME_DIGITS = 5  # eigenvalues that agree so far are equal, in single precision
 MANY_NODES = 500  # from here, the Lanczos method is quicker than a dense decomposition
 
 
@@ -67,25 +68,41 @@ def spectral_clusters(graph: "csr_array", fewest: int, most: int, seed: int) -> 
 
 
 def _top_eigenpairs(graph: "csr_array", count: int) -> tuple[Array, Array]:
-    """The smallest first. Components share an eigenvalue, which Lanczos would find only once."""
-    from scipy.linalg import eigh
-    from scipy.sparse.linalg import eigsh
-
+    """The smallest first. Components are taken apart, since all have the eigenvalue 1."""
     found = []
     for nodes in components(graph):
-        part, size = graph[nodes][:, nodes], len(nodes)
-        if size >= max(MANY_NODES, 10 * count):
-            start = np.random.default_rng(0).random(size)
-            values, vectors = eigsh(part, count, which="LA", v0=start)
-        else:
-            top = (max(size - count, 0), size - 1)
-            values, vectors = eigh(part.toarray(), subset_by_index=top, check_finite=False)
+        part = graph[nodes][:, nodes]
+        values, vectors = _by_lanczos(part, count) or _by_lapack(part, count)
         found += [(value, nodes, vector) for value, vector in zip(values, vectors.T, strict=True)]
-    best = sorted(found, key=lambda each: (round(each[0], DIGITS - 1), len(each[1])))[-count:]
+    best = sorted(found, key=lambda each: (round(each[0], SAME_DIGITS), len(each[1])))[-count:]
     whole = np.zeros((graph.shape[0], len(best)), np.float32, order="F")
     for at, (_, nodes, vector) in enumerate(best):
         whole[nodes, at] = vector
     return np.array([value for value, _, _ in best]), whole
+
+
+def _by_lanczos(graph: "csr_array", count: int) -> tuple[Array, Array] | None:
+    """None if it is not worth it, or if it missed a repeated eigenvalue, as twins can make it."""
+    from scipy.sparse.linalg import ArpackError, aslinearoperator, eigsh
+
+    if (size := graph.shape[0]) < max(MANY_NODES, 10 * count):
+        return None
+    first, second = np.random.default_rng(0).random((2, size))
+    try:
+        values, vectors = eigsh(graph, count, which="LA", v0=first)
+        found = aslinearoperator(vectors * (values + 1)) @ aslinearoperator(vectors.T)
+        (next_value,), _ = eigsh(aslinearoperator(graph) - found, 1, which="LA", v0=second)
+    except ArpackError:
+        return None
+    return (values, vectors) if next_value <= values[0] + 10**-SAME_DIGITS else None
+
+
+def _by_lapack(graph: "csr_array", count: int) -> tuple[Array, Array]:
+    from scipy.linalg import eigh
+
+    top = (max(graph.shape[0] - count, 0), graph.shape[0] - 1)
+    values, vectors = eigh(graph.toarray(), subset_by_index=top, check_finite=False)
+    return values, vectors
 
 
 def k_means(points: Array, count: int, seed: int) -> Array:

@@ -89,7 +89,7 @@ def _of_terms(model: Model, keys: Sequence[Array], spelled: Iterable[str]) -> Ma
     papers, places = [NOTHING.papers], [NOTHING.places]
     for segment, of_papers in zip(model.segments, keys, strict=True):
         starts = map(segment.starts.item, segment.terms.places(bounds))
-        for start, end in zip(starts, starts, strict=True):
+        for start, end in zip(starts, starts, strict=True):  # two by two
             if start < end:
                 papers.append(of_papers.take(segment.papers[start:end]))
                 places.append(segment.places[start:end])

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 DIGITS = 6  # the factors are single-precision
+CACHED_ROWS = 32  # gathered at once, so that they stay in the processor's cache
 NO_REST = 1e-4  # of a squared length; with less, a direction is mostly rounding error
 
 
@@ -29,7 +30,7 @@ class _Words(NamedTuple):
     def of(lsi: Lsi, terms: Sequence[int]) -> "_Words":
         stored, sums = [], np.zeros(len(lsi.factors), np.float32)
         for term in sorted(set(terms)):
-            if (row := lsi.common_rows.get(term)) is not None:
+            if (row := lsi.common.rows.get(term)) is not None:
                 stored.append(row)
             else:
                 cells = slice(*lsi.tally.starts[term : term + 2].tolist())
@@ -39,15 +40,22 @@ class _Words(NamedTuple):
 
     def vector(self, lsi: Lsi) -> Array:
         """q'U_k, where U_k = A V_k / S_k."""
-        others = self.weights @ lsi.factors.take(self.mirnas, axis=0) / lsi.scales
-        vector: Array = sum((lsi.common_vectors[row] for row in self.stored), others)
+        others = self._times(lsi.factors) / lsi.scales
+        vector: Array = sum((lsi.common.vectors[row] for row in self.stored), others)
         return vector
 
     def products(self, lsi: Lsi) -> Array:
         """Of q'U_k with each row of V_k S_k, which is q'A V_k V_k'."""
-        others = self.weights @ lsi.projection.take(self.mirnas, axis=0)
-        products: Array = sum((lsi.common_products[row] for row in self.stored), others)
+        others = self._times(lsi.projection)
+        products: Array = sum((lsi.common.products[row] for row in self.stored), others)
         return products
+
+    def _times(self, matrix: Array) -> Array:
+        total = np.zeros(matrix.shape[1], np.float32)
+        for start in range(0, len(self.mirnas), CACHED_ROWS):
+            some = slice(start, start + CACHED_ROWS)
+            total += self.weights[some] @ matrix.take(self.mirnas[some], axis=0)
+        return total
 
 
 def of_terms(lsi: Lsi, terms: Sequence[int]) -> Array:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 
 from mirwatch.names.diseases import DiseaseVocabulary
-from mirwatch.snapshot.columns import Array, run_starts, starts_of
+from mirwatch.snapshot.columns import Array, Names, run_starts, starts_of
 from mirwatch.snapshot.corpus import Corpus
 from mirwatch.snapshot.model import Associations, Model, per_model
 
@@ -91,6 +91,13 @@ def pairs(model: Model) -> Associations:
 
 
 @per_model
+def rows_in_pairs(model: Model, mesh_ids: Names) -> Array:
+    """Each descriptor's row, or -1 if it has none."""
+    rows = pairs(model).tally.rows.codes
+    return np.array([rows.get(each, -1) for each in mesh_ids.all], int)
+
+
+@per_model
 def indexed_codes(model: Model) -> Array:
     """The corpus's code of each miRNA of the semantic index."""
     return model.corpus.mirnas.mirna.names.encode(model.lsi.mirnas.all)
@@ -115,7 +122,7 @@ class Tree:
         """By row: how many of the papers are on the disease or a descendant."""
         links, chosen = corpus.diseases, _disease_links(corpus, papers)
         shape = (len(corpus.papers), len(self.rows))
-        named = incidence(links.paper[chosen], links.mesh_id.codes[chosen], shape)
+        named = ordered_incidence(links.paper[chosen], links.mesh_id.codes[chosen], shape)
         return np.bincount((named @ self.above).indices, minlength=self.above.shape[1])
 
     def count_by_name(self, corpus: Corpus, papers: Array) -> Array:
@@ -143,11 +150,11 @@ def tree(model: Model, vocabulary: DiseaseVocabulary) -> Tree:
     above = [[rows[x] for x in vocabulary.ancestors(each) if x in rows] for each in named]
     descriptor = np.repeat(np.arange(len(named)), list(map(len, above)))
     ancestor = np.array([row for some in above for row in some], int)
-    own = np.array([rows.get(each, -1) for each in named], int)
-    return Tree(own, incidence(descriptor, ancestor, (len(named), len(rows))))
+    own = rows_in_pairs(model, model.corpus.diseases.mesh_id.names)
+    return Tree(own, ordered_incidence(descriptor, ancestor, (len(named), len(rows))))
 
 
-def incidence(rows: Array, columns: Array, shape: tuple[int, int]) -> "csr_array":
+def ordered_incidence(rows: Array, columns: Array, shape: tuple[int, int]) -> "csr_array":
     """A boolean matrix, from cells in order of row."""
     from scipy.sparse import csr_array
 

@@ -14,7 +14,7 @@ from mirwatch.snapshot.model import PAPERS, Model, per_model
 from mirwatch_query import subjects
 from mirwatch_query.context import Context, best_first
 from mirwatch_query.derived import derived
-from mirwatch_query.subjects import Subject, Tree, incidence
+from mirwatch_query.subjects import Subject, Tree, ordered_incidence
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -108,10 +108,12 @@ def _processes(
     links, mirnas, size = model.corpus.concepts, model.corpus.mirnas, len(model.corpus.papers)
     is_process = np.array([vocabulary.kind(each) == "process" for each in links.id.names.all], bool)
     rows = np.flatnonzero(is_process[links.id.codes])
-    of_papers = incidence(links.paper[rows], links.id.codes[rows], (size, len(is_process)))
+    of_papers = ordered_incidence(links.paper[rows], links.id.codes[rows], (size, len(is_process)))
     names, counted = subjects.pairs(model).tally.columns.names, everything.links
     columns = np.array([names.codes.get(name, 0) for name in mirnas.mirna.names.all], int)
-    on = incidence(mirnas.paper[counted], columns[mirnas.mirna.codes[counted]], (size, len(names)))
+    on = ordered_incidence(
+        mirnas.paper[counted], columns[mirnas.mirna.codes[counted]], (size, len(names))
+    )
     on.sum_duplicates()  # the two arms of one miRNA
     codes = np.flatnonzero(is_process)
     return codes, (of_papers.T.astype(np.int32).tocsr() @ on)[codes]

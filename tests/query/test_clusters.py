@@ -72,6 +72,19 @@ def test_each_component_of_a_large_graph_is_a_cluster():
     assert adjusted_rand_score(np.repeat(range(5), sizes), cluster) == 1
 
 
+def test_equal_cliques_on_one_hub_are_told_apart():
+    core, cliques = graphs.MANY_NODES, 20
+    parts = [nx.gnp_random_graph(core, 0.04, seed=1), *[nx.complete_graph(8)] * cliques]
+    joined = nx.disjoint_union_all(parts)
+    joined.add_edges_from((0, node) for node in range(core, len(joined)))
+    graph = graphs.sparse(nx.to_numpy_array(joined) > 0)
+
+    cluster = graphs.spectral_clusters(graph, cliques + 1, cliques + 1, 0)
+
+    expected = np.repeat(range(cliques + 1), list(map(len, parts)))
+    assert adjusted_rand_score(expected[1:], cluster[1:]) == 1
+
+
 def test_k_means_is_as_tight_as_scikit_learns():
     points = np.array([unit(each) for each in np.random.default_rng(0).normal(size=(300, 5))])
     cluster = graphs.k_means(points, 8, 0)

@@ -45,7 +45,7 @@ def test_words_alone_are_the_papers_binary_query(context, dense, text):
 
 def test_words_with_and_without_a_stored_row_add_up(context, dense):
     lsi = context.model.lsi
-    stored = [lsi.terms[code] for code in lsi.common.tolist()]
+    stored = [lsi.terms[code] for code in lsi.common.codes.tolist()]
     others = sorted(set(lsi.terms.all) - set(stored))
     words = [*stored[-2:], *others[-2:]]
     assert len(words) == 4

@@ -93,16 +93,18 @@ def _row(
     closeness = cosines.sum(axis=1) - cosines.diagonal()
     names = [lsi.mirnas.all[code] for code in members[best_first(closeness, 0)].tolist()]
     cohesion = float(closeness.sum()) / (size * (size - 1)) if size > 1 else None
-    count = params.terms if params.method == "best" else 0
-    best = _terms(model, members, "best", max(count, LABEL_WORDS)) if count or not label else []
-    label = label or list(islice(words.once(best[:LABEL_WORDS]), topics.LABELS))
+    terms = _terms(model, members, params.method, params.terms) if params.terms else []
+    if not label:
+        is_at_hand = params.method == "best" and params.terms >= LABEL_WORDS
+        best = terms[:LABEL_WORDS] if is_at_hand else _terms(model, members, "best", LABEL_WORDS)
+        label = list(islice(words.once(best), topics.LABELS))
     return ClusterRow(
         cluster=number,
         label="; ".join(label) or "No common topic",
         size=size,
         cohesion=cohesion and round(cohesion, semantic.DIGITS),
         mirnas=names,
-        terms=_terms(model, members, "lsi", params.terms) if params.terms > count else best[:count],
+        terms=terms,
     )
 
 

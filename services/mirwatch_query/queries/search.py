@@ -8,7 +8,7 @@ from mirwatch_query import reading, semantic, subjects
 from mirwatch_query.context import Context, Found, best_first, listing
 from mirwatch_query.ranking import known, profiles, wording
 from mirwatch_query.ranking.profiles import Reasons, Standing
-from mirwatch_query.ranking.reported import Reported, Subject, report
+from mirwatch_query.ranking.reported import Parts, Reported, report
 
 
 def answer(context: Context, params: Search) -> Found[SearchRow]:
@@ -60,29 +60,29 @@ def _rows(
     standing: Standing, reported: Reported, mirnas: Array, scores: Array, reasons: Reasons | None
 ) -> list[SearchRow]:
     papers, method = reported.papers.per_mirna[mirnas], "best" if reasons else "lsi"
-    vias, names = iter(reasons.via(mirnas[papers == 0]) if reasons else ()), standing.names
+    vias = iter(reasons.via(mirnas[papers == 0]) if reasons else ())
     specificities = known.specificity(standing, reported, mirnas)
     columns = (mirnas, scores, papers, standing.papers[mirnas], specificities)
-    return [
-        {
-            "mirna": names[mirna],
-            "score": score,
-            "papers": shared,
-            "mirna_papers": own,
-            "specificity": specificity,
-            "basis": "reported" if shared else "inferred",
-            "via": (via := [] if shared else next(vias, [])),
-            "reason": wording.reported(shared, own)
-            if shared
-            else wording.inferred(method, via, own),
-        }
-        for mirna, score, shared, own, specificity in zip(
-            *(c.tolist() for c in columns), strict=True
+    rows: list[SearchRow] = []
+    for mirna, score, shared, own, specificity in zip(*(c.tolist() for c in columns), strict=True):
+        via = [] if shared else next(vias, [])
+        reason = wording.reported(shared, own) if shared else wording.inferred(method, via, own)
+        rows.append(
+            {
+                "mirna": standing.names[mirna],
+                "score": score,
+                "papers": shared,
+                "mirna_papers": own,
+                "specificity": specificity,
+                "basis": "reported" if shared else "inferred",
+                "via": via,
+                "reason": reason,
+            }
         )
-    ]
+    return rows
 
 
-def _details(parts: Subject) -> dict[str, Any]:
+def _details(parts: Parts) -> dict[str, Any]:
     diseases = [part for part in parts if part.kind == "disease"][:1]
     evidence: dict[str, Any] = {"disease": diseases[0].text} if diseases else {}
     if terms := [part.text for part in parts if part not in diseases]:

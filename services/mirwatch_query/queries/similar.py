@@ -50,7 +50,7 @@ class CoOccurrence:
     def of(cls, model: Model) -> Self:
         links, rows = model.corpus.mirnas, subjects.everything(model).links
         shape = (len(model.corpus.papers), len(links.mirna.names))
-        on = subjects.incidence(links.paper[rows], links.mirna.codes[rows], shape)
+        on = subjects.ordered_incidence(links.paper[rows], links.mirna.codes[rows], shape)
         on.sum_duplicates()  # the two arms of one miRNA
         on = on[:, subjects.indexed_codes(model)].astype(np.int32)
         shared = (on.T @ on).tocsr()

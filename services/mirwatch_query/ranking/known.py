@@ -44,9 +44,7 @@ def rank(model: Model, vocabularies: Vocabularies, reported: Reported) -> tuple[
         votes = np.concatenate([votes, _partial(model, reported)])
     scores = np.log1p(reported.papers.weights() * (general.discounts * _per_weight(reported)))
     scores += PRIOR * np.log(standing.prior(votes.sum(axis=0))) + general.scores
-    for at, label in enumerate(reported.facets, len(labels) - len(reported.facets)):
-        if _is_typed(reported, label) and words.is_noise(model, label):
-            votes[at] = 0
+    votes[_fillers(model, reported, labels)] = 0  # they have voted, but are no reason to give
     return scores.round(4), Reasons(labels, votes)
 
 
@@ -58,12 +56,14 @@ def specificity(standing: Standing, reported: Reported, mirnas: Array) -> Array:
 
 
 def _per_weight(reported: Reported) -> float:
+    """What turns the whole numbers of `weighing` into multiples of PAPER."""
     diseases = sum(part.kind == "disease" for part in reported.parts)
     return PAPER / weighing.MIRNA_ITSELF / float(weighing.DISEASE_ITSELF) ** diseases
 
 
-def _is_typed(reported: Reported, label: str) -> bool:
-    return any(label in part.words for part in reported.parts if part.kind == "phrase")
+def _fillers(model: Model, reported: Reported, labels: list[str]) -> list[int]:
+    typed = {word for part in reported.parts if part.kind == "phrase" for word in part.words}
+    return [at for at, x in enumerate(labels) if x in typed and words.is_noise(model, x)]
 
 
 class _General(NamedTuple):

@@ -16,17 +16,17 @@ from mirwatch_query.derived import derived
 from mirwatch_query.matching import Matches
 from mirwatch_query.ranking import profiles
 from mirwatch_query.reading import Part
-from mirwatch_query.subjects import mask, pairs
+from mirwatch_query.subjects import mask, pairs, rows_in_pairs
 
 SAMPLE = 1000  # papers, evenly spread, which are enough to tell what a subject is related to
 
-Subject: TypeAlias = tuple[Part, ...]
+Parts: TypeAlias = tuple[Part, ...]
 
 
 class Matched:
     """Counted papers that were found for the occasion."""
 
-    def __init__(self, model: Model, matches: Matches, parts: Subject) -> None:
+    def __init__(self, model: Model, matches: Matches, parts: Parts) -> None:
         self._model, self._matches, self._parts = model, matches, parts
         self._units = _units(model, matching.needs_affirming(parts))
         starts, ends = (
@@ -63,7 +63,8 @@ class Summed:
     def __init__(self, model: Model, mesh_id: str) -> None:
         self._model, self._mesh_id = model, mesh_id
         self._cells = model.contents.companions.cells_of(mesh_id)
-        self.count = int(model.contents.companions.counts[self._cells][:1].sum())
+        counts = model.contents.companions.counts[self._cells, 0]
+        self.count = int(counts[0]) if len(counts) else 0  # ANY sorts first
         self.per_mirna = self._row_of(pairs(model).tally)
 
     def weights(self) -> Array:
@@ -80,13 +81,13 @@ class Summed:
 
 @dataclass(frozen=True, eq=False)
 class Reported:
-    parts: Subject  # less what no paper says
+    parts: Parts  # less what no paper says
     unknown: list[str]
     facets: dict[str, Matches]  # by single word or name, where there are several
     papers: Matched | Summed  # those that have every part
 
 
-def report(model: Model, diseases: DiseaseVocabulary, asked: Subject) -> Reported:
+def report(model: Model, diseases: DiseaseVocabulary, asked: Parts) -> Reported:
     if len(asked) == 1 and asked[0].kind == "disease":
         summed = Summed(model, asked[0].ids[0])
         return Reported(asked, [] if summed.count else [asked[0].label], {}, summed)
@@ -99,7 +100,7 @@ def report(model: Model, diseases: DiseaseVocabulary, asked: Subject) -> Reporte
 
 
 def _match(
-    model: Model, diseases: DiseaseVocabulary, asked: Subject
+    model: Model, diseases: DiseaseVocabulary, asked: Parts
 ) -> tuple[dict[Part, Matches], dict[str, Matches], list[str]]:
     """The counted papers of each part and of each word or name, and the labels that have none.
 
@@ -136,15 +137,9 @@ def _units(model: Model, affirmed: bool) -> weighing.Units:
 
 
 def _by_row(model: Model, mesh_ids: Names, codes: Array, papers: Array | None = None) -> Array:
-    rows = _disease_rows(model, mesh_ids).take(codes)
-    return np.bincount(rows, papers, len(pairs(model).tally.rows)).astype(float)
-
-
-@per_model
-def _disease_rows(model: Model, mesh_ids: Names) -> Array:
-    """The row in the table of pairs of each descriptor, or else the margin."""
-    rows = pairs(model).tally.rows.codes
-    return np.array([rows.get(each, 0) for each in mesh_ids.all], int)
+    """A descriptor that has no row goes to the margin."""
+    rows = rows_in_pairs(model, mesh_ids).take(codes)
+    return np.bincount(np.maximum(rows, 0), papers, len(pairs(model).tally.rows)).astype(float)
 
 
 def sample(papers: Array) -> Array:

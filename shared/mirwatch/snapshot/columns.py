@@ -97,7 +97,7 @@ def unite(parts: Sequence[Names]) -> tuple[Names, list[Array]]:
 def _merge(many: Names, few: Names) -> tuple[Names, Array, Array]:
     bounds = many.places(each for name in few.all for each in (name, name + "\0"))
     at, ends = np.array(bounds, int).reshape(-1, 2).T
-    new = at == ends
+    new = at == ends  # only a name itself sorts between it and it with a NUL added
     if not new.any():
         return many, np.arange(len(many), dtype=np.int32), at.astype(np.int32)
     added = few.where(new)

@@ -61,10 +61,23 @@ class Associations:
 
 
 @dataclass(frozen=True, eq=False)
+class CommonTerms:
+    """The most widespread terms of a semantic index, whose rows would take longest to work out."""
+
+    codes: Array
+    vectors: Array  # their rows of U_k
+    products: Array  # their rows of U_k S_k V_k'
+
+    @cached_property
+    def rows(self) -> dict[int, int]:
+        return {code: row for row, code in enumerate(self.codes.tolist())}
+
+
+@dataclass(frozen=True, eq=False)
 class Lsi:
     """A = U S V' truncated to k factors, with A the weighted terms x miRNAs matrix.
 
-    U_k = A V_k / S_k is stored only for the most widespread terms, whose rows of A are long.
+    U_k = A V_k / S_k is stored only for the common terms.
     """
 
     tally: Tally  # the raw counts
@@ -76,18 +89,12 @@ class Lsi:
     term_norms: Array  # of the rows of U_k S_k
     cosines: Array  # miRNAs x miRNAs, between the rows of V_k S_k
     projection: Array  # V_k V_k'
-    common: Array  # the codes of those terms, in order
-    common_vectors: Array  # their rows of U_k
-    common_products: Array  # their rows of U_k S_k V_k'
+    common: CommonTerms
 
     @cached_property
     def scales(self) -> Array:
         """S_k, in the factors' precision."""
         return self.spectrum[: self.k].astype(np.float32)
-
-    @cached_property
-    def common_rows(self) -> dict[int, int]:
-        return {code: row for row, code in enumerate(self.common.tolist())}
 
     @property
     def terms(self) -> Names:

@@ -10,7 +10,7 @@ from mirwatch.store import state
 from mirwatch.store.database import upsert
 from mirwatch.store.schema import snapshots
 
-FORMAT = 1  # raise it when a shape in mirwatch.snapshot changes; models are then rebuilt
+FORMAT = 2  # raise it when a shape in mirwatch.snapshot changes; models are then rebuilt
 SWAP_SECONDS = 0.05  # readers look for a newer snapshot at most this long after they last did
 
 
