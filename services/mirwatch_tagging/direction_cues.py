@@ -149,7 +149,8 @@ _STILL_SUBJECT = "|".join(
     ]
 )
 PREDICATE = re.compile(
-    rf"{_HEAD}{_APPOSITION}(?:{_STILL_SUBJECT})(?:{_ADVERB} {_any(_LINKING)}(?= )){{1,7}}"
+    rf"{_HEAD}{_APPOSITION}(?:{_STILL_SUBJECT})"
+    rf"(?:{_ADVERB}(?<!leading)(?<!contributing) {_any(_LINKING)}(?= )){{1,7}}"
     rf"{_ADVERB} (?!(?:in|de)creases? (?!in ))(?P<cue>{_any(DIRECTION_OF)})(?= )"
     r"(?:(?<!ly)|(?= expressed))(?! (?:sensitiv|specific|diagnos|risk|accura|predict|signific))"
     r"(?! (?:expression|levels?) of [^@])"

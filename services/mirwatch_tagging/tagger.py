@@ -31,7 +31,7 @@ from mirwatch_tagging.sentences import Sentences, places
 from mirwatch_tagging.species import of_species
 
 # Raise this with any change to the rules or to the table of concepts: stored papers are retagged.
-VERSION = 6
+VERSION = 7
 
 FLAGGED = (Standing.CONCERN, Standing.RETRACTED)
 REVIEW_TYPES = frozenset({"Review", "Systematic Review", "Scoping Review", "Meta-Analysis"})

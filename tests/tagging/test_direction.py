@@ -51,6 +51,7 @@ def test_a_level_reported_in_disease_is_a_direction(sentence, direction):
         "Curcumin increased miR-21 in glioma.",
         "The nuclease made a deletion, resulting in lowered miR-21 levels in the tumors.",
         "Overexpression of miR-21 in glioma led to a significant loss of stemness.",
+        "The drug raised miR-21 levels in the brain, leading to reduced tumor growth.",
         "Tumors rich in miR-21 displayed higher expression of PTEN.",
         "miR-21 was increased in glioma cells transfected with the vector.",
         "The miR-21 inhibitor was reduced in glioma.",
