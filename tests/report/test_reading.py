@@ -164,6 +164,11 @@ def test_an_ambiguous_table_names_the_option_that_settles_it(table, option, choi
     assert entries(table, **{option: answer})[0] == first
 
 
+@pytest.mark.parametrize("heading", ["HazardRatio", "odds_ratio", "Risk ratio"])
+def test_a_ratio_of_risks_is_no_fold_change(heading):
+    assert entries(f"mirna,{heading},padj\nmiR-21,0.4,0.01\n") == [("miR-21", None, 0.01)]
+
+
 def test_a_raw_p_value_is_taken_only_when_asked_for():
     table = "id,pvalue\nmiR-21,0.01"
 

@@ -11,7 +11,10 @@ _NAMES_ALONE = re.compile(
     r"|symbols?|accessions?|list|x|v1)+$"
 )
 _FOLD = re.compile(r"fold|fc|ratio(?!n)|^rq$")
-_NOT_THE_FOLD = re.compile(r"(?:fc|change)s[ed]|stderr|error|ci(?:low|up|[lr]$)|pval|padj|fdr|rank")
+_NOT_THE_FOLD = re.compile(
+    r"(?:fc|change)s[ed]|stderr|error|ci(?:low|up|[lr]$)|pval|padj|fdr|rank"
+    r"|(?:odds?|hazards?|risk|rate|likelihood|gene|bg)ratio"
+)
 _ADJUSTED = re.compile(
     r"p(?:val(?:ue)?)?(?:adj(?!ac)|corr|bh)|(?:adj(?:usted)?|corrected|bh)p|fdr|qval|^(?:q|bh)$"
 )
