@@ -64,6 +64,12 @@ def test_too_long_a_parameter_is_refused_as_a_query_and_as_a_job(api, query, par
         assert str(limit) in message.replace(",", "")
 
 
+def test_too_long_an_address_is_refused(api):
+    status, message = refusal(api.get("similar", params={"mirna": ["miR-21"] * 1000}))
+
+    assert (status, "POST" in message) == (414, True)
+
+
 @pytest.mark.parametrize("chunked", [False, True], ids=["declared", "chunked"])
 def test_too_large_a_body_is_refused(api, chunked):
     pieces = [b'{"q": "', b"x" * MAX_BODY_BYTES, b'"}']

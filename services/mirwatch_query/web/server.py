@@ -13,7 +13,7 @@ from gunicorn.app.base import BaseApplication
 from mirwatch import logs, run_files
 from mirwatch.errors import UnavailableError
 from mirwatch.settings import Settings
-from mirwatch_query.web.worker import EvenWorker, give_seat, vacate_seat
+from mirwatch_query.web.worker import MAX_ADDRESS_BYTES, EvenWorker, give_seat, vacate_seat
 
 if TYPE_CHECKING:
     from mirwatch.runtime import Runtime
@@ -86,7 +86,7 @@ def serve(settings: Settings, bind: str) -> None:
         "threads": 4,
         "graceful_timeout": 3,
         "loglevel": "warning",
-        "limit_request_line": 8190,
+        "limit_request_line": MAX_ADDRESS_BYTES,
         "control_socket_disable": True,
         "on_starting": _join_our_log,
         "when_ready": list_target,
