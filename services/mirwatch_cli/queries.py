@@ -72,7 +72,7 @@ def _output_options(query: Query) -> list[click.Parameter]:
         click.Option(
             ["--output", "-o", "path"],
             type=click.Path(dir_okay=False, writable=True, path_type=Path),
-            help=f"Save every row, unless --limit is given, as: {', '.join(kinds)}.",
+            help=f"Save every row, unless --limit is given, as: {', '.join(kinds)}, json.",
         ),
     ]
 
@@ -80,6 +80,9 @@ def _output_options(query: Query) -> list[click.Parameter]:
 def deliver(query: Query, values: dict[str, Any], format_: str | None, path: Path | None) -> None:
     """Print a query's answer, or save it."""
     given = {name: value for name, value in values.items() if value not in (None, ())}
+    if path and (format_ or path.suffix[1:].lower()) == "json":
+        _save(path, output.as_json(ask(query.parse({"limit": 0} | given))))
+        return
     format_ = format_ or (formats.of_path(query.name, path) if path else "table")
     if path is None and format_ in output.FORMATS:
         output.show(ask(query.parse(given)), format_, query.params.columns)
@@ -90,8 +93,12 @@ def deliver(query: Query, values: dict[str, Any], format_: str | None, path: Pat
     if path is None:
         sys.stdout.buffer.write(content)
     else:
-        path.write_bytes(content)
-        click.echo(f"Saved {path}.", err=True)
+        _save(path, content)
+
+
+def _save(path: Path, content: bytes) -> None:
+    path.write_bytes(content)
+    click.echo(f"Saved {path}.", err=True)
 
 
 def _content(params: Params[Any], format_: str) -> bytes:

@@ -57,6 +57,12 @@ def test_the_main_parameter_may_be_named_or_left_unquoted(home, arguments):
     assert [row["mirna"] for row in answer["rows"]] == ["miR-21"]
 
 
+def test_an_answer_is_saved_as_json(home, tmp_path):
+    run(home, "associations", "glioma", "--output", tmp_path / "links.json")
+
+    assert json.loads((tmp_path / "links.json").read_text())["rows"][0]["mirna"] == "miR-21"
+
+
 def test_csv_is_utf_8_whatever_the_locale(home):
     done = run(home, "resolve", "Sjögren", "--format", "csv", PYTHONIOENCODING="ascii")
 
