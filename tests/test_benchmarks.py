@@ -51,4 +51,4 @@ def test_rows_are_measured_at_a_tiny_size(abstracts):
         check=True,
     )
 
-    assert len(table.read_text().splitlines()) == 2 + len(rows)
+    assert len(table.read_text().splitlines()) == 2 + len(rows) + 1  # `search` has two lines
