@@ -18,6 +18,7 @@ from typing import Any, NamedTuple
 
 import click
 from flask.testing import FlaskClient
+from threadpoolctl import threadpool_limits
 
 from benchmarks import processes, width_cases
 from benchmarks.bench import CACHE, Bench, model_of
@@ -79,7 +80,8 @@ class Width:
             status = send().status_code
             agree(status < 400, f"status: {work} gave {status}")
 
-        return Timing(kind, work, self._seconds(fetch), self._seconds(fetch))
+        with threadpool_limits(1):  # as in a web worker
+            return Timing(kind, work, self._seconds(fetch), self._seconds(fetch))
 
     def command(self, work: str, *words: object) -> Timing:
         return Timing("command", work, self._seconds(partial(self.run, *words)))

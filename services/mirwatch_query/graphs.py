@@ -91,7 +91,8 @@ def _by_lanczos(graph: "csr_array", count: int) -> tuple[Array, Array] | None:
     try:
         values, vectors = eigsh(graph, count, which="LA", v0=first)
         found = aslinearoperator(vectors * (values + 1)) @ aslinearoperator(vectors.T)
-        (next_value,), _ = eigsh(aslinearoperator(graph) - found, 1, which="LA", v0=second)
+        rest = aslinearoperator(graph) - found
+        (next_value,), _ = eigsh(rest, 1, which="LA", v0=second, tol=1e-3)
     except ArpackError:
         return None
     return (values, vectors) if next_value <= values[0] + 10**-SAME_DIGITS else None
@@ -123,13 +124,17 @@ def _spread(points: Array, count: int, rng: np.random.Generator) -> Array:
 
 
 def _lloyd(points: Array, centres: Array) -> tuple[float, Array]:
-    cluster = np.full(len(points), -1)
+    """The clusters' sums change only by the points that move, which are soon few."""
+    nowhere = len(centres)
+    memberships, sums = np.eye(nowhere + 1, nowhere), np.zeros(centres.shape)
+    cluster = np.full(len(points), nowhere)
     for _ in range(MOST_ROUNDS):
         nearness = points @ centres.T
         nearness -= np.square(centres).sum(axis=1) / 2
         last, cluster = cluster, nearness.argmax(axis=1)
-        if np.array_equal(cluster, last):
+        if not len(moved := np.flatnonzero(cluster != last)):
             break
-        centres = np.eye(len(centres), dtype=points.dtype).take(cluster, axis=0).T @ points
-        centres /= np.maximum(np.bincount(cluster, minlength=len(centres)), 1)[:, None]
+        sums += (memberships[cluster[moved]] - memberships[last[moved]]).T @ points[moved]
+        sizes = np.bincount(cluster, minlength=nowhere)
+        centres = (sums / np.maximum(sizes, 1)[:, None]).astype(points.dtype)
     return float(np.square(points - centres[cluster]).sum()), cluster

@@ -101,7 +101,7 @@ def _suggested(context: Context, subject: Subject) -> Iterator[str]:
     model = context.model
     shared = subject.per_mirna()[subjects.indexed_codes(model)]
     codes, scores = words.standing_out(model, (shared / subjects.indexed_papers(model)) ** 2)
-    best = (model.lsi.terms[code] for code in codes[best_first(scores, 5 * WORDS_TRIED)].tolist())
+    best = model.lsi.terms.decode(codes[best_first(scores, 5 * WORDS_TRIED)])
     return words.once(word for word in best if _is_plain(context, word))
 
 

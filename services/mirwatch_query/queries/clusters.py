@@ -115,4 +115,4 @@ def _terms(model: Model, members: Array, method: str, count: int) -> list[str]:
     else:
         shares = np.bincount(members, minlength=len(model.lsi.mirnas))
         codes, scores = words.standing_out(model, shares, widespread=True)
-    return [model.lsi.terms[code] for code in codes[best_first(scores, count)].tolist()]
+    return model.lsi.terms.decode(codes[best_first(scores, count)])

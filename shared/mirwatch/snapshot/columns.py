@@ -62,9 +62,10 @@ class Names:
     @cached_property
     def _blocks(self) -> tuple[list[str], list[int]]:
         """The first name of each block, and where the blocks start and end in the text."""
-        firsts = np.arange(0, len(self), BLOCK)
-        leaders = Names.of_lines(self.text[spans(self.starts[firsts], self.starts[firsts + 1])])
-        return leaders.all, [*self.starts[::BLOCK].tolist(), len(self.text)]
+        return self.decode(np.arange(0, len(self), BLOCK)), [
+            *self.starts[::BLOCK].tolist(),
+            len(self.text),
+        ]
 
     @cached_property
     def all(self) -> list[str]:
@@ -76,6 +77,10 @@ class Names:
 
     def encode(self, names: Iterable[str]) -> Array:
         return np.fromiter(map(self.codes.__getitem__, names), np.int32)
+
+    def decode(self, codes: Array) -> list[str]:
+        lines = self.text[spans(self.starts[codes], self.starts[codes + 1])]
+        return str(lines.data, "utf-8").split("\n")[:-1]
 
     def where(self, wanted: Array) -> "Names":
         if wanted.all():
