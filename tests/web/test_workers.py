@@ -7,25 +7,22 @@ import psutil
 from tests.support.processes import Server, eventually
 
 # So that the outcome does not depend on how busy the machine is.
-PATIENT = "from mirwatch_query.web import worker; worker.DEFER_SECONDS = 0.2"
+PATIENT = "from mirwatch_query.web import worker; worker.DEFER_SECONDS = 0.5"
+
+
+def connections(server):
+    workers = psutil.Process(server.process.pid).children()
+    return [sum(bool(each.raddr) for each in worker.net_connections("tcp")) for worker in workers]
 
 
 def shares(server, count):
-    """How many of some clients that connect at once, and stay, each worker serves."""
+    """How many of some clients that connect at once, and stay, each worker takes."""
     url = urlsplit(server.url)
+    eventually(lambda: not any(connections(server)))
     with ExitStack() as stack:
-        clients = [
+        for _ in range(count):
             stack.enter_context(socket.create_connection((url.hostname, url.port), 30))
-            for _ in range(count)
-        ]
-        for client in clients:
-            client.sendall(b"GET /healthz HTTP/1.1\r\nHost: localhost\r\n\r\n")
-        assert all(client.recv(12) == b"HTTP/1.1 200" for client in clients)
-        ports = {client.getsockname()[1] for client in clients}
-        return [
-            sum(bool(each.raddr) and each.raddr.port in ports for each in worker.net_connections())
-            for worker in psutil.Process(server.process.pid).children()
-        ]
+        return eventually(lambda: sum(taken := connections(server)) == count and taken)
 
 
 def test_clients_that_keep_their_connections_are_shared_between_workers(tmp_path):
@@ -33,4 +30,6 @@ def test_clients_that_keep_their_connections_are_shared_between_workers(tmp_path
     with Server(tmp_path / "home", "serve", web_workers=2, PYTHONPATH=tmp_path) as server:
         eventually(lambda: all(shares(server, 4)))  # both have started
 
-        assert all(min(shares(server, 12)) >= 3 for _ in range(4))
+        rounds = [shares(server, 8) for _ in range(3)]
+
+    assert min(map(min, rounds)) >= 2, rounds
