@@ -7,8 +7,9 @@ from typing import BinaryIO
 
 from mirwatch.errors import BadInputError, TooLargeError, UnavailableError
 from mirwatch.store.database import Database
+from mirwatch_ingest import sieving
 from mirwatch_ingest.files import folders, formats, streams
-from mirwatch_ingest.files.entries import Rejected, UnknownFormatError
+from mirwatch_ingest.files.entries import Entry, Rejected, UnknownFormatError
 from mirwatch_ingest.intake import Fetch, ImportSummary, Intake
 
 __all__ = ["Fetch", "ImportSummary", "Progress", "import_files", "import_stream"]
@@ -38,7 +39,8 @@ def import_files(
     named = [Path(path) for path in paths]
     sources = folders.list_sources(named)
     run = _Run(db, fetch, progress, on_stored, sum(source.size for source in sources))
-    files_read = sum(run.read_file(source) for source in sources)
+    with closing(sieving.sieved(sources)) as ahead:
+        files_read = sum(map(run.read_file, sources, ahead))
     if named and not files_read:
         raise BadInputError(f"{', '.join(map(str, named))}: No file there holds PubMed records.")
     return run.intake.summary
@@ -73,9 +75,14 @@ class _Run:
         self.intake = Intake(db, fetch, on_stored, on_fetched=self._report)
         self._progress, self._done_bytes, self._total_bytes = progress, 0, total_bytes
 
-    def read_file(self, source: folders.Source) -> bool:
+    def read_file(self, source: folders.Source, sieved: sieving.Sieved | None) -> bool:
         """False if it is one of a folder's other files, such as a README."""
         done_bytes = self._done_bytes + source.size
+        if sieved and self.intake.would_skip(sieved.skipped, sieved.kept):
+            with self.reading(str(source.path)):
+                self._done_bytes = done_bytes
+                self._take(sieved.entries())
+            return True
         try:
             with self.reading(str(source.path)), folders.open_verified(source.path) as stream:
                 self.read(stream)
@@ -109,14 +116,14 @@ class _Run:
         blocks = streams.inflate(map(self._counted, streams.raw_blocks(stream)))
         if stream.seekable():
             with closing(streams.read_ahead(blocks)) as ahead:
-                self._take(ahead)
+                self._take(formats.read_entries(ahead, self.intake.wants))
         else:  # a thread could wait on a pipe for ever, and so hold up a cancellation
-            self._take(blocks)
+            self._take(formats.read_entries(blocks, self.intake.wants))
 
-    def _take(self, blocks: Iterator[bytes]) -> None:
+    def _take(self, entries: Iterator[Entry]) -> None:
         """A file with nothing but bad records is a bad file."""
         count, rejected, reason = 0, 0, ""
-        for count, entry in enumerate(formats.read_entries(blocks, self.intake.wants), 1):
+        for count, entry in enumerate(entries, 1):
             if count % _PROGRESS_RECORDS == 1:
                 self._report()
             if isinstance(entry, Rejected):

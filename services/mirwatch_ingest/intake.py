@@ -9,7 +9,7 @@ from mirwatch.records import Paper
 from mirwatch.store import papers
 from mirwatch.store.database import Database, chunked
 from mirwatch_ingest.files.entries import Deletion, Entry, Listed, Rejected, Skipped
-from mirwatch_ingest.relevance import is_about_mirnas, may_be_about_mirnas
+from mirwatch_ingest.relevance import is_about_mirnas, may_matter
 
 Fetch = Callable[[Sequence[int]], Iterable[Paper]]
 
@@ -51,9 +51,12 @@ class Intake:
 
     def wants(self, pmid: int, prose: bytes, terms: bytes) -> bool:
         """Whether a record could change the store: any revision of a stored paper can."""
-        return (
-            pmid in self._watched or b"RetractionOf" in terms or may_be_about_mirnas(prose, terms)
-        )
+        return pmid in self._watched or may_matter(prose, terms)
+
+    def would_skip(self, pmids: Sequence[int], among: Iterable[Entry]) -> bool:
+        """Whether none of these revises a paper that is stored, or that those entries may store."""
+        coming = {entry.pmid for entry in among if isinstance(entry, Paper)}
+        return self._watched.isdisjoint(pmids) and coming.isdisjoint(pmids)
 
     def take(self, entry: Entry) -> None:
         match entry:

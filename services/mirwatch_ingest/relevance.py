@@ -39,6 +39,11 @@ def is_about_mirnas(paper: Paper) -> bool:
     )
 
 
+def may_matter(prose: bytes, terms: bytes) -> bool:
+    """Whether a record that is not itself stored could change the store."""
+    return b"RetractionOf" in terms or may_be_about_mirnas(prose, terms)
+
+
 def may_be_about_mirnas(prose: bytes, terms: bytes) -> bool:
     """A quick look at a record's unparsed text and MeSH terms, which errs only towards yes."""
     prose = _INLINE_TAG.sub(b"", _ENTITY.sub(b"", prose) if b"&" in prose else prose)
