@@ -123,7 +123,7 @@ def test_prometheus_scrapes_a_private_stack_whose_logs_keep_its_secrets(tmp_path
         server.settled(papers=2)
         exposed = server.output + json.dumps(evaluate('{job="mirwatch"}'))
         [counters] = (server.home / "run" / "counters").iterdir()
-        assert {file.stem[-2:] for file in counters.iterdir()} == {"_0", "_1"}
+        assert {file.stem.rpartition("_")[2] for file in counters.iterdir()} == {"0", "1", "main"}
 
     assert not [each for each in (TOKEN, PASSWORD, NCBI_KEY, SMTP_PASSWORD) if each in exposed]
     assert "Traceback" not in exposed

@@ -5,7 +5,7 @@ import time
 from importlib import import_module
 
 import structlog
-from flask import Flask, Response, g, render_template, request
+from flask import Blueprint, Flask, Response, g, render_template, request
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from mirwatch import metrics
@@ -24,11 +24,18 @@ def create_app(runtime: Runtime) -> Flask:
     app = bare_app(runtime)
     templating.equip(app.jinja_env, demo=runtime.settings.demo)
     app.add_template_global(views.here)
-    app.register_blueprint(openapi.blueprint)
-    for package in (routes, pages):
-        for module in pkgutil.iter_modules(package.__path__, f"{package.__name__}."):
-            app.register_blueprint(import_module(module.name).blueprint)
+    for blueprint in blueprints():
+        app.register_blueprint(blueprint)
     return app
+
+
+def blueprints() -> list[Blueprint]:
+    modules = (
+        import_module(module.name)
+        for package in (routes, pages)
+        for module in pkgutil.iter_modules(package.__path__, f"{package.__name__}.")
+    )
+    return [module.blueprint for module in (openapi, *modules)]
 
 
 def bare_app(runtime: Runtime) -> Flask:

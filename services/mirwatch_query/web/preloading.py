@@ -9,6 +9,7 @@ from mirwatch.names.concepts import ConceptVocabulary
 from mirwatch.names.disease_mentions import find_diseases
 from mirwatch.names.vocabularies import Vocabularies
 from mirwatch_query import queries
+from mirwatch_query.web.app import blueprints
 
 LIBRARIES = (
     "httpx",
@@ -20,12 +21,13 @@ LIBRARIES = (
 
 
 def preload() -> None:
-    """It opens no connection, starts no thread and counts no metric: none would survive a fork."""
+    """It opens no connection and starts no thread: neither would survive a fork."""
     for library in LIBRARIES:
         import_module(library)
     for name in catalog.NAMES:
         import_module(f"{queries.__name__}.{name}")
         catalog.find(name).lists  # noqa: B018
+    blueprints()
     bundled = Vocabularies.bundled()
     bundled.version  # noqa: B018
     bundled.mirnas.resolve("ebv-miR-BART1")

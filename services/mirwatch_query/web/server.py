@@ -24,6 +24,7 @@ log = structlog.get_logger()
 class _Server(BaseApplication):  # type: ignore[misc]
     def __init__(self, options: dict[str, Any]) -> None:
         self.options = options
+        self._worker: Any = None
         super().__init__()
 
     def load_config(self) -> None:
@@ -31,11 +32,13 @@ class _Server(BaseApplication):  # type: ignore[misc]
             self.cfg.set(name, value)
 
     def _enter(self, _: object, worker: Any) -> None:
+        self._worker = worker
+
+    def count_by_seat(self) -> None:
         """A new worker goes on with the counts of the one that it replaces, in the same files."""
         from prometheus_client import values
 
-        values.ValueClass = values.MultiProcessValue(lambda: worker.seat)
-        self._worker = worker
+        values.ValueClass = values.MultiProcessValue(lambda: getattr(self._worker, "seat", "main"))
 
     def load(self) -> object:
         """Runs in each worker after the fork, which connections and BLAS would not survive.
@@ -68,8 +71,6 @@ def _warm(app: Flask, runtime: "Runtime") -> None:
 
 def serve(settings: Settings, bind: str) -> None:
     """Serve on `HOST:PORT` or `fd://NUMBER` until told to stop."""
-    from mirwatch_query.web.preloading import preload
-
     counters = run_files.own(settings, "counters", "web")
     counters.mkdir()
     os.environ["PROMETHEUS_MULTIPROC_DIR"] = str(counters)
@@ -94,8 +95,12 @@ def serve(settings: Settings, bind: str) -> None:
         "child_exit": vacate_seat,
         "on_exit": lambda _: list(map(run_files.remove, files)),
     }
+    server = _Server(options)
+    server.count_by_seat()  # before any metric is made
+    from mirwatch_query.web.preloading import preload
+
     preload()
-    _Server(options).run()
+    server.run()
 
 
 def _join_our_log(arbiter: Any) -> None:
