@@ -68,7 +68,7 @@ def upload(stack: processes.Stack, file: Path) -> int:
 
 
 def two_taggers(bench: Bench) -> Iterator[Figure]:
-    size = bench.scaled(10_000)
+    size = bench.scaled(20_000)
     read = chain.from_iterable(map(read_papers, bench.files))
     rounds = list(chunked(islice(read, size * (RUNS + 1)), size))
     (one, tags_of_one), (two, tags_of_two) = (_tag_with(bench, n, rounds) for n in (1, 2))
