@@ -7,7 +7,7 @@ import networkx as nx
 import numpy as np
 
 from benchmarks.bench import Bench
-from benchmarks.measuring import Figure, agree, median, speedup, timed
+from benchmarks.measuring import Figure, agree, median, speedup
 from benchmarks.processes import run_import
 from mirwatch.api.queries.validation import Validation
 from mirwatch.snapshot.columns import Array
@@ -49,6 +49,6 @@ def _pagerank_seconds(graph: walk.Network) -> float:
         return [ranks[node] for node in nodes.tolist()]
 
     starts = [seeds for each in graph.diseases.all if len(seeds := graph.mirnas_of(each))]
-    seconds, ranks = timed(lambda: list(map(pagerank, starts)))
+    seconds, ranks = median(lambda: list(map(pagerank, starts)))
     agree(np.allclose(ranks, [walk.walk(graph, seeds) for seeds in starts], atol=1e-5), "the walks")
     return seconds / len(starts)
