@@ -49,6 +49,10 @@ def test_a_lone_minus_sign_is_not_taken_for_three_letters():
     assert read_rows("miR-21,\N{MINUS SIGN}1.5".encode()) == [[["miR-21", "\N{MINUS SIGN}1.5"]]]
 
 
+def test_an_empty_file_is_not_said_to_be_undecodable(caplog):
+    assert (read_rows(b""), caplog.text) == ([[]], "")
+
+
 def test_a_lone_quote_among_tabs_swallows_no_rows():
     assert read_rows(b'a\t"so-called\nb\tc\nd\te\n') == [
         [["a", '"so-called'], ["b", "c"], ["d", "e"]]

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import logging
 import re
 import zipfile
 from collections import Counter
@@ -30,6 +31,8 @@ _QUOTED = re.compile(r""""[^"\n]*+"|'[^'\n]*+'""")
 _VECTOR = re.compile(
     rf"(?:[\w.]++ *+(?:<-|=) *+)?(?:c\(|\[)(?:\s*+(?:{_QUOTED.pattern})\s*+,?)++\s*+[)\]]"
 )
+
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # it warns of an empty file's characters
 
 
 def read_rows(content: bytes) -> list[Sheet]:
