@@ -6,13 +6,13 @@ It only ever saves time. A file that is faulty, or holds too much to keep, is re
 import multiprocessing
 import os
 import signal
-import threading
 from array import array
 from collections import deque
 from collections.abc import Generator, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
-from contextlib import suppress
-from itertools import chain, repeat
+from contextlib import ExitStack, contextmanager, suppress
+from itertools import chain, cycle, repeat
+from multiprocessing import resource_tracker
+from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import NamedTuple
 
@@ -43,44 +43,58 @@ def sieved(sources: Sequence[folders.Source]) -> Generator[Sieved | None, None, 
         yield from repeat(None, len(sources))
         return
     os.environ["PYTHONSAFEPATH"] = "1"  # or the helpers would import from the working folder
-    pool = ProcessPoolExecutor(processes, multiprocessing.get_context("spawn"), _follow_parent)
-    try:
-        ahead: deque[Future[Sieved | None] | None] = deque()
+    with ExitStack() as stack:
+        helpers = cycle([stack.enter_context(_helper()) for _ in range(processes)])
+        ahead: deque[Connection | None] = deque()
         for source in sources:
-            ahead.append(_start(pool, source))
+            ahead.append(_ask(next(helpers), source.path) if source.size in SIZES else None)
             if len(ahead) > processes:
                 yield _result(ahead.popleft())
         yield from map(_result, ahead)
-    finally:
-        pool.shutdown(cancel_futures=True)
 
 
 def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _start(pool: ProcessPoolExecutor, source: folders.Source) -> Future[Sieved | None] | None:
-    with suppress(BrokenExecutor):
-        return pool.submit(_sieve, source.path) if source.size in SIZES else None
+@contextmanager
+def _helper() -> Iterator[Connection]:
+    """Each has a pipe of its own, so that its death is an end of file, and never a wait."""
+    context = multiprocessing.get_context("spawn")
+    ours, theirs = context.Pipe()
+    process = context.Process(target=_serve, args=(theirs,), daemon=True)
+    resource_tracker.ensure_running()  # starting it would undo the mask
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})  # which the helper inherits
+    try:
+        with theirs:
+            process.start()
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+    try:
+        with ours:
+            yield ours
+    finally:
+        process.kill()
+        process.join()
+
+
+def _ask(helper: Connection, path: Path) -> Connection:
+    with suppress(OSError):
+        helper.send(path)
+    return helper
+
+
+def _result(helper: Connection | None) -> Sieved | None:
+    with suppress(EOFError, OSError):
+        return helper.recv() if helper else None
     return None
 
 
-def _result(future: Future[Sieved | None] | None) -> Sieved | None:
-    with suppress(BrokenExecutor):
-        return future.result() if future else None
-    return None
-
-
-def _follow_parent() -> None:
-    """Ctrl-C is for the import to handle, and its helpers end with it even if it is killed."""
-
-    def end_with_it() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(0)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=end_with_it, daemon=True).start()
+def _serve(parent: Connection) -> None:
+    """Once the import has gone, this ends with the file in hand."""
+    with suppress(EOFError, OSError):
+        while True:
+            parent.send(_sieve(parent.recv()))
 
 
 def _sieve(path: Path) -> Sieved | None:

@@ -1,5 +1,6 @@
 """Files that are gone through ahead of their turn give what reading them in turn gives."""
 
+import multiprocessing
 import random
 
 import pytest
@@ -76,3 +77,33 @@ def test_a_faulty_file_stops_the_import_before_later_ones(db, tmp_path):
         import_files(db, files)
 
     assert list(stored(db)) == [1]
+
+
+@pytest.mark.usefixtures("sieve")
+def test_the_files_of_helpers_that_die_are_read_in_their_turn(db, tmp_path):
+    def kill_helpers(*_):
+        killed.extend(helpers := multiprocessing.active_children())
+        for helper in helpers:
+            helper.kill()
+
+    killed = []
+    files = [publish(tmp_path, f"{pmid}.gz", article(pmid)) for pmid in range(1, 9)]
+
+    import_files(db, files, progress=kill_helpers)
+
+    assert killed
+    assert sorted(stored(db)) == list(range(1, 9))
+
+
+@pytest.mark.usefixtures("sieve")
+def test_an_interrupted_import_leaves_no_helper(db, tmp_path):
+    def interrupt(*_):
+        assert len(multiprocessing.active_children()) == 2
+        raise KeyboardInterrupt
+
+    files = [publish(tmp_path, f"{pmid}.gz", article(pmid)) for pmid in range(1, 9)]
+
+    with pytest.raises(KeyboardInterrupt):
+        import_files(db, files, progress=interrupt)
+
+    assert not multiprocessing.active_children()
