@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -10,9 +10,6 @@ from mirwatch.api import formats
 from mirwatch.api.base import Answer, Params
 from mirwatch.api.catalog import Query, name_of
 from mirwatch_cli import output
-
-if TYPE_CHECKING:
-    from mirwatch.runtime import Runtime
 
 
 def command_of(query: Query) -> click.Command:
@@ -121,7 +118,7 @@ def ask(params: Params[Any]) -> Answer[Any]:
         return client.ask(params)
     from mirwatch_query.answering import answer
 
-    if _has_lost_its_model(local()):
+    if local().archive.is_lost():
         from mirwatch_cli.catching_up import await_model
 
         click.echo("The model is damaged or from another release. Rebuilding it.", err=True)
@@ -133,12 +130,3 @@ def ask(params: Params[Any]) -> Answer[Any]:
 
     # No modeling worker may be running, so this process takes a worker's turns while it waits.
     return answer(local("cli"), params, waiting=Waiting(patient=True, builder=build_next))
-
-
-def _has_lost_its_model(runtime: "Runtime") -> bool:
-    from mirwatch.store import manifests
-
-    if runtime.archive.current():
-        return False
-    with runtime.db.read() as connection:
-        return manifests.latest(connection) is not None

@@ -54,6 +54,13 @@ class Archive:
                     self._checked_at = now if self._swap() else time.monotonic() + AWAY_SECONDS
         return self._model
 
+    def is_lost(self) -> bool:
+        """Whether models have been published, but none of them opens."""
+        if self.current():
+            return False
+        with self.db.read() as connection:
+            return manifests.latest(connection) is not None
+
     def _swap(self) -> bool:
         """Returns whether the database answered."""
         try:
