@@ -45,11 +45,10 @@ class Sums:
 
     @staticmethod
     def count(batch: Batch, diseases: DiseaseVocabulary, limit: int) -> "Sums":
-        corpus, ancestors = batch.corpus, grouping(diseases, "all")
+        corpus = batch.corpus
         return Sums(
             _count_pairs(corpus, diseases),
-            disease_sums.count_weights(corpus, ancestors),
-            disease_sums.count_companions(corpus, ancestors),
+            *disease_sums.count(corpus, grouping(diseases, "all")),
             batch.count_terms(corpus.papers.counted & (corpus.papers.named < limit)),
             limit,
         )

@@ -13,29 +13,35 @@ from mirwatch.tags import TITLE
 _UNDER, _IN_TITLE, _ITSELF = 1, 2, 4  # what may be true of a paper and a disease
 
 
-def count_weights(corpus: Corpus, ancestors: Grouping) -> Tally:
-    """Diseases x miRNAs: the summed weights of the counted papers that link them."""
+def count(corpus: Corpus, ancestors: Grouping) -> tuple[Tally, Tally]:
+    """The model's `weights` and `companions`, over the counted papers."""
+    rows, above = membership_of(corpus.diseases.mesh_id.names, ancestors)
+    named = _named(corpus, ~corpus.diseases.negated)
+    under = named @ above
+    return _weights(corpus, rows, above, named, under), _companions(corpus, rows, named, under)
+
+
+def _weights(
+    corpus: Corpus, rows: Names, above: csr_array, named: csr_array, under: csr_array
+) -> Tally:
+    """Diseases x miRNAs: the summed weights of the papers that link them."""
     links, mirnas = corpus.diseases, corpus.mirnas.mirna.names
-    rows, above = membership_of(links.mesh_id.names, ancestors)
     own = np.array([0, *(rows.codes.get(each, 0) for each in links.mesh_id.names.all)])
     itself = above.multiply(incidence(np.arange(len(own)), own, above.shape))
-    named = _named(corpus, ~links.negated)
     titled = _named(corpus, ~links.negated & (links.placed(np.arange(len(links))) & TITLE != 0))
-    papers = named @ above * _UNDER + titled @ above * _IN_TITLE + named @ itself * _ITSELF
+    papers = under * _UNDER + titled @ above * _IN_TITLE + named @ itself * _ITSELF
     papers.data = weighing.of_papers(papers.data & _IN_TITLE, papers.data & _ITSELF)
     starts, codes, weights = weighing.units(corpus, affirmed=True)
     units = csr_array((weights, codes, starts), shape=(len(corpus.papers), len(mirnas)))
     return tally_of(papers.T @ units, rows, mirnas)
 
 
-def count_companions(corpus: Corpus, ancestors: Grouping) -> Tally:
-    """Diseases x descriptors: how many of the disease's counted papers name it; all, under ANY."""
-    descriptors, every = corpus.diseases.mesh_id.names, np.arange(len(corpus.papers))
-    rows, above = membership_of(descriptors, ancestors)
-    named = _named(corpus, ~corpus.diseases.negated)
+def _companions(corpus: Corpus, rows: Names, named: csr_array, under: csr_array) -> Tally:
+    """Diseases x descriptors: how many of the disease's papers name it; all, under ANY."""
+    every = np.arange(len(corpus.papers))
     with_margin = named + incidence(every, np.zeros_like(every), named.shape)
-    sums = (named @ above).T @ with_margin.astype(np.int32)
-    return tally_of(sums, rows, Names.of([ANY, *descriptors.all]))
+    columns = Names.of([ANY, *corpus.diseases.mesh_id.names.all])
+    return tally_of(under.T @ with_margin.astype(np.int32), rows, columns)
 
 
 def _named(corpus: Corpus, wanted: Array) -> csr_array:
