@@ -41,7 +41,7 @@ def _terms(model: Model, limit: int) -> tuple[list[PointRow], int]:
     first = lsi.tally.starts[readable]
     entropy_weights = lsi.weights[first] / np.log2(1 + lsi.tally.counts[first, 0])
     best = readable[best_first(lsi.term_norms[readable] * entropy_weights, limit)]
-    names = [lsi.terms[code] for code in best.tolist()]
+    names = lsi.terms.decode(best)
     scaled = semantic.weighted(model)[best] @ lsi.factors[:, :AXES]
     points = scaled / np.maximum(lsi.term_norms[best, None], NO_LENGTH)
     (papers,) = words.papers_per_word(model, names, subjects.everything(model).has)

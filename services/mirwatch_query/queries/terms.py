@@ -38,7 +38,7 @@ def _by_cosine(
     scores = semantic.term_cosines(model, vector)
     others = np.delete(np.arange(len(scores)), known)
     best = others[best_first(scores[others], limit)]
-    found = [lsi.terms[code] for code in best.tolist()]
+    found = lsi.terms.decode(best)
     counts = words.papers_per_word(model, found, subject.has, subjects.everything(model).has)
     rows = zip(found, scores[best].tolist(), *counts.tolist(), strict=True)
     return [labels.row(word, "word", word, *numbers) for word, *numbers in rows], len(others)

@@ -105,7 +105,7 @@ def _terms(
     votes *= (weights[best] / (votes.sum(axis=1) + SMALL_PROFILE))[:, None]
     telling = shares >= np.maximum(TELLING_SHARE, TELLING_LIFT * rates)
     telling &= words.is_readable(model)[codes] & (papers > 1)
-    terms = [tally.rows[code] for code in codes[best].tolist()]
+    terms = tally.rows.decode(codes[best])
     shown = set(words.once(compress(terms, telling[best])))
     is_shown = np.array([term in shown for term in terms], bool)
     return [f'"{term}"' for term in terms], profiles.shares(votes), is_shown

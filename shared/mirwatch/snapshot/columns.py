@@ -62,10 +62,8 @@ class Names:
     @cached_property
     def _blocks(self) -> tuple[list[str], list[int]]:
         """The first name of each block, and where the blocks start and end in the text."""
-        return self.decode(np.arange(0, len(self), BLOCK)), [
-            *self.starts[::BLOCK].tolist(),
-            len(self.text),
-        ]
+        leaders = self.decode(np.arange(0, len(self), BLOCK))
+        return leaders, [*self.starts[::BLOCK].tolist(), len(self.text)]
 
     @cached_property
     def all(self) -> list[str]:
